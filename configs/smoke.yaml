@@ -1,0 +1,10 @@
+# Does every device work at all? Takes seconds.
+defaults:
+  device: all
+  iterations: 3
+  timeout: 1m
+jobs:
+  - {plugin: merklize, size: 2^12}
+  - {plugin: scan, size: 100_003}
+  - {plugin: dot_prod, size: 100_003}
+  - {plugin: transmission, size: 1MiB}

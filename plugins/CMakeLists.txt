@@ -1,0 +1,28 @@
+set(kernels "${PROJECT_SOURCE_DIR}/kernels")
+set(shipped FOLDER "${PROJECT_BINARY_DIR}/lib/clrunner/plugins" INSTALL lib/clrunner/plugins)
+
+clrunner_add_plugin(merklize SOURCES merklize/merklize.cpp ${shipped}
+    KERNELS "${kernels}/merklize/per_level.cl" "${kernels}/merklize/simd.cl"
+            "${kernels}/merklize/fused.cl MULTIPLY_ADD=0,1"
+            "${kernels}/merklize/known_answer.cl MULTIPLY_ADD=0,1"
+    INCLUDES "${kernels}/merklize/blake3.cl" "${kernels}/merklize/node.cl")
+
+clrunner_add_plugin(scan SOURCES scan/scan.cpp ${shipped}
+    KERNELS "${kernels}/scan/hillis_steele.cl" "${kernels}/scan/multi_pass.cl"
+            "${kernels}/scan/single_pass.cl" "${kernels}/scan/cpu.cl"
+    DEFINES TYPE=f32,f64,u32
+    INCLUDES "${kernels}/scan/single_pass_ptx.cl" "${kernels}/scan/tile.cl"
+             "${kernels}/scan/look_back.cl" "${kernels}/common/elements.cl"
+             "${kernels}/common/group_sum.cl" "${kernels}/common/mailbox.cl"
+             "${kernels}/common/streaming.cl")
+
+clrunner_add_plugin(dot_prod SOURCES dot_prod/dot_prod.cpp ${shipped}
+    KERNELS "${kernels}/dot_prod/two_pass.cl" "${kernels}/dot_prod/one_pass.cl"
+            "${kernels}/dot_prod/cpu.cl"
+    DEFINES TYPE=f32,f64
+    INCLUDES "${kernels}/dot_prod/strided_dot.cl" "${kernels}/common/elements.cl"
+             "${kernels}/common/group_sum.cl" "${kernels}/common/mailbox.cl")
+
+clrunner_add_plugin(transmission SOURCES transmission/transmission.cpp ${shipped}
+    KERNELS "${kernels}/transmission/gpu.cl" "${kernels}/transmission/cpu.cl"
+    INCLUDES "${kernels}/common/streaming.cl")

@@ -1,0 +1,90 @@
+// The variants: which kernel builds the tree, and how its levels are shared out over launches.
+#pragma once
+
+#include "blake3.hpp"
+
+#include <clrunner/plugin.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <string>
+
+namespace merklize {
+
+namespace clr = clrunner;
+
+inline constexpr clr::Choice variant{"variant",
+                                     "Kernel; auto is simd on a CPU and fused elsewhere",
+                                     "auto|per_level|fused|simd",
+                                     {.tuning = true}};
+
+/// Other vendors' GPUs multiply integers more slowly than they add them.
+inline std::string hash_defines(const clr::Context& context) {
+    return context.nvidia_generation() > 0 ? "MULTIPLY_ADD=1" : "MULTIPLY_ADD=0";
+}
+
+class TreeBuilder {
+public:
+    explicit TreeBuilder(clr::Context& context)
+        : variant_{context.choose(variant, context.is_cpu() ? "simd" : "fused")},
+          kernel_{context.kernel(variant_ + ".cl",
+                                 variant_ == "per_level" ? "hash_level" : "hash_subtrees",
+                                 variant_ == "fused" ? hash_defines(context) : "")},
+          group_{context.work_group_size({kernel_}, variant_ == "simd" ? 1 : 256)},
+          compute_units_{context.compute_units()} {}
+
+    void enqueue(clr::Context& context, const clr::Buffer<Node>& leaves,
+                 const clr::Buffer<Node>& tree) {
+        for (std::uint64_t count = leaves.size() / 2; count > 0;) {
+            Climb climb;
+            if (variant_ == "per_level") {
+                kernel_.bind(leaves, tree, leaves.size(), count);
+            } else if (variant_ == "fused") {
+                climb = fused_climb(count);
+                kernel_.bind(leaves, tree, leaves.size(), count, climb.width, climb.levels, 1U);
+            } else {
+                climb = simd_climb(count);
+                kernel_.bind(leaves, tree, leaves.size(), count, climb.width, climb.levels);
+            }
+            const std::uint64_t items_each = variant_ == "fused" ? group_ : 1;
+            context.launch(kernel_, {count / climb.width * items_each}, {group_});
+            count >>= climb.levels;
+        }
+    }
+
+private:
+    /// One launch: each group, or item, starts from `width` nodes and makes `levels` levels.
+    struct Climb {
+        std::uint32_t width = 1;
+        std::uint32_t levels = 1;
+    };
+
+    static Climb climb_between(std::uint64_t first_width, std::uint64_t last_width) {
+        return {static_cast<std::uint32_t>(first_width),
+                static_cast<std::uint32_t>(std::bit_width(first_width / last_width))};
+    }
+
+    [[nodiscard]] Climb fused_climb(std::uint64_t count) const {
+        const std::uint64_t items = std::bit_ceil(group_);
+        const auto knob = [](const char* n, std::uint64_t d) { const char* v = getenv(n); return v ? std::stoull(v) : d; };
+        // While there is work for many rounds of groups, no item is ever idle.
+        if (count > knob("WIDE", 16) * items * compute_units_) return climb_between(std::min<std::uint64_t>(count, knob("DEEP", 8) * items), items / knob("LAST", 1));
+        // Nearer the root, a launch costs more than idle items do.
+        const std::uint64_t spread = std::bit_ceil(clr::divide_up(count, knob("SPREAD", 4) * compute_units_));
+        return climb_between(std::min(count, std::max(spread, items)), 1);
+    }
+
+    static Climb simd_climb(std::uint64_t count) {
+        constexpr std::uint64_t fits_the_cache = 1024;
+        constexpr std::uint64_t lanes = 8;
+        return count > fits_the_cache ? climb_between(fits_the_cache, lanes)
+                                      : climb_between(count, 1);
+    }
+
+    std::string variant_;
+    clr::Kernel kernel_;
+    std::uint64_t group_;
+    std::uint64_t compute_units_;
+};
+
+}  // namespace merklize

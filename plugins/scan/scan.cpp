@@ -1,0 +1,116 @@
+// Inclusive and exclusive prefix sums.
+#include "variants.hpp"
+
+namespace scan {
+namespace {
+
+constexpr clr::Choice type{"type", "Element type; u32 sums wrap", "f32|f64|u32"};
+constexpr clr::Choice mode{"mode", "Whether a sum includes its own element", "inclusive|exclusive"};
+constexpr clr::InputFile input{"input", "File of elements; random if not given"};
+constexpr clr::OutputFile output{"output", "File for the sums"};
+
+template <class T>
+class TypedScan {
+public:
+    explicit TypedScan(clr::Context& context)
+        : exclusive_{context[mode] == "exclusive"},
+          scanner_{make_scanner<T>(context)},
+          values_{context.input<T>(input, context.size(), context.host_memory())},
+          sums_{context.host_output<T>(context.size(), values_.kind())},
+          device_values_{context.allocate<T>(context.size())},
+          device_sums_{context.allocate<T>(context.size())} {}
+
+    void run(clr::Context& context) {
+        context.upload_phase(values_, device_values_);
+        context.phase("kernel",
+                      {.bytes = 2 * values_.size_bytes(), .items = values_.size(), .unit = "elements"},
+                      [&] { enqueue(context); });
+        context.download_phase(device_sums_, sums_);
+    }
+
+    void verify(clr::Context& context) {
+        if constexpr (std::is_floating_point_v<T>) {
+            check_within_bound();
+        } else {
+            T sum = 0;
+            check_exactly("sum", sums_, 0, sum, [&](std::uint64_t i) { return values_[i]; });
+        }
+        check_on_small_integers(context);
+        context.output("last", sums_.back());
+    }
+
+    void save(clr::Context& context) const { context.write(output, sums_); }
+
+private:
+    void enqueue(clr::Context& context) {
+        scanner_->enqueue(context, device_values_, device_sums_, exclusive_ ? 1 : 0);
+    }
+
+    void check_within_bound() const {
+        clr::ReferenceSum<T> reference{scanner_->depth()};
+        for (std::uint64_t i = 0; i < values_.size(); ++i) {
+            if (!exclusive_) reference.add(values_[i]);
+            if (!reference.accepts(sums_[i])) {
+                throw clr::Wrong{"sum[", i, "] is ", reference.difference(sums_[i])};
+            }
+            if (exclusive_) reference.add(values_[i]);
+        }
+    }
+
+    /// `actual` begins at element `first`, and `sum` is that of all before it.
+    template <class Sum, class Value>
+    void check_exactly(const char* what, std::span<const T> actual, std::uint64_t first, Sum& sum,
+                       const Value& value) const {
+        for (std::uint64_t i = 0; i < actual.size(); ++i) {
+            const Sum before = std::exchange(sum, sum + value(first + i));
+            const auto right = static_cast<T>(exclusive_ ? before : sum);
+            if (actual[i] != right) {
+                throw clr::Wrong{what, "[", first + i, "] is ", actual[i], ", not ", right};
+            }
+        }
+    }
+
+    /// A bound that allows for rounding cannot see one element lost among millions, and a user's
+    /// file may be all zeros. Here every sum is exact and every element counts.
+    void check_on_small_integers(clr::Context& context) {
+        if (std::is_integral_v<T> && !context.has(input)) return;
+        const clr::Random random = context.random_stream();
+        const std::uint32_t limit = clr::exact_sum_limit(values_.size());
+        const auto value = [&](std::uint64_t i) { return random.nonzero(i, limit); };
+        clr::generate(context, device_values_, value);
+        context.fill(device_sums_, clr::poison_byte);
+        enqueue(context);
+        std::int64_t sum = 0;
+        clr::in_pieces<T>(values_.size(), [&](std::span<T> piece, std::uint64_t first) {
+            context.load(device_sums_, piece, first);
+            check_exactly("in the exact pass, sum", piece, first, sum, value);
+        });
+    }
+
+    bool exclusive_;
+    std::unique_ptr<Scanner<T>> scanner_;
+    clr::HostArray<T> values_;
+    clr::HostArray<T> sums_;
+    clr::Buffer<T> device_values_;
+    clr::Buffer<T> device_sums_;
+};
+
+struct Scan : clr::ByElementType<TypedScan, float, double, std::uint32_t> {
+    static constexpr auto info =
+        clr::describe({.name = "scan", .summary = "Computes prefix sums", .default_sizes = "2^24"},
+                      type, mode, input, output, variant, clr::work_group_size, clr::host_memory);
+
+    static void plan(clr::Plan& plan) {
+        const std::uint64_t each = clr::element_bytes(plan[type]);
+        if (plan.has(input)) plan.set_size(plan.file_values(input, each));
+        plan.mirrored_buffer(plan.size(), each);
+        plan.mirrored_buffer(plan.size(), each);
+    }
+
+    explicit Scan(clr::Context& context) : ByElementType{context, type} {}
+};
+
+}  // namespace
+}  // namespace scan
+
+CLRUNNER_PLUGIN(scan::Scan)

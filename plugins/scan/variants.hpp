@@ -1,0 +1,180 @@
+// The variants: which kernels make the scan, and how they are launched.
+#pragma once
+
+#include <clrunner/plugin.hpp>
+
+#include <bit>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace scan {
+
+namespace clr = clrunner;
+
+inline constexpr clr::Choice variant{
+    "variant",
+    "Kernel; auto is the fastest that the device and the build allow",
+    "auto|hillis_steele|multi_pass|single_pass|single_pass_ptx|cpu",
+    {.tuning = true}};
+
+template <class T>
+class Scanner {
+public:
+    virtual ~Scanner() = default;
+    virtual void enqueue(clr::Context& context, const clr::Buffer<T>& in, const clr::Buffer<T>& out,
+                         std::uint32_t exclusive) = 0;
+    /// The most additions that lie between an input and an output.
+    [[nodiscard]] virtual std::uint64_t depth() const = 0;
+};
+
+/// The sizes that tile.cl and group_sum.cl work with.
+template <class T>
+struct RegisterTile {
+    static inline const std::uint64_t rows = getenv("ROWS") ? std::stoull(getenv("ROWS")) : 64 / sizeof(T);
+
+    std::uint64_t group;
+
+    [[nodiscard]] std::uint64_t length() const { return 4 * rows * group; }
+    [[nodiscard]] std::uint64_t depth() const { return 2 * rows + clr::group_sum_depth(group) + 8; }
+    [[nodiscard]] clr::Local<T> scratch() const { return {2 * group}; }
+    [[nodiscard]] clr::Local<T> before() const { return {(rows + 1) * group}; }
+};
+
+/// Scans tiles, with their totals scanned in the same way, level upon level, until one tile is left.
+template <class T>
+class LevelScanner : public Scanner<T> {
+public:
+    LevelScanner(clr::Context& context, std::string name) : name_{std::move(name)} {
+        const std::string file = name_ + ".cl";
+        scan_ = context.kernel(file, "scan_tiles", clr::type_define<T>());
+        other_ = context.kernel(file, name_ == "hillis_steele" ? "add_offsets" : "sum_tiles",
+                                clr::type_define<T>());
+        if (name_ == "cpu") {
+            constexpr std::uint64_t tile_in_kernel = 32768;
+            group_ = context.work_group_size({scan_, other_}, 1);
+            tile_ = tile_in_kernel;
+            tile_depth_ = tile_ / 8 + 40;
+        } else if (name_ == "multi_pass") {
+            group_ = context.work_group_size({scan_, other_}, 128);
+            tile_ = RegisterTile<T>{group_}.length();
+            tile_depth_ = RegisterTile<T>{group_}.depth();
+        } else {
+            group_ = context.work_group_size({scan_, other_}, 256);
+            tile_ = std::max<std::uint64_t>(group_, 2);
+            tile_depth_ = std::bit_width(tile_) + 1;
+        }
+        std::uint64_t count = context.size();
+        do {
+            count = clr::divide_up(count, tile_);
+            levels_.push_back({context.allocate<T>(count), context.allocate<T>(count)});
+        } while (count > 1);
+    }
+
+    void enqueue(clr::Context& context, const clr::Buffer<T>& in, const clr::Buffer<T>& out,
+                 std::uint32_t exclusive) override {
+        enqueue_level(context, 0, in, out, exclusive);
+    }
+
+    /// Each level is passed once on the way up and once on the way down.
+    [[nodiscard]] std::uint64_t depth() const override { return 2 * levels_.size() * tile_depth_; }
+
+private:
+    struct Level {
+        clr::Buffer<T> totals;
+        clr::Buffer<T> offsets;
+    };
+
+    void enqueue_level(clr::Context& context, std::size_t level, const clr::Buffer<T>& in,
+                       const clr::Buffer<T>& out, std::uint32_t exclusive) {
+        const Level& above = levels_[level];
+        const std::uint64_t tiles = above.totals.size();
+        const auto launch = [&](const clr::Kernel& kernel) {
+            context.launch(kernel, {name_ == "cpu" ? tiles : tiles * group_}, {group_});
+        };
+        const auto scan_totals = [&] {
+            enqueue_level(context, level + 1, above.totals, above.offsets, 1);
+        };
+        if (name_ == "hillis_steele") {
+            const auto tile = static_cast<std::uint32_t>(tile_);
+            launch(scan_.bind(in, out, above.totals, in.size(), exclusive, tile,
+                              clr::Local<T>{2 * tile_}));
+            if (tiles == 1) return;
+            scan_totals();
+            return launch(other_.bind(out, above.offsets, in.size(), tile));
+        }
+        const RegisterTile<T> tile{group_};
+        if (tiles > 1) {
+            launch(name_ == "cpu" ? other_.bind(in, above.totals, in.size())
+                                  : other_.bind(in, above.totals, in.size(), tile.scratch()));
+            scan_totals();
+        }
+        launch(name_ == "cpu" ? scan_.bind(in, out, above.offsets, in.size(), exclusive)
+                              : scan_.bind(in, out, above.offsets, in.size(), exclusive,
+                                           tile.scratch(), tile.before()));
+    }
+
+    std::string name_;
+    clr::Kernel scan_;
+    clr::Kernel other_;
+    std::uint64_t group_ = 0;
+    std::uint64_t tile_ = 0;
+    std::uint64_t tile_depth_ = 0;
+    std::vector<Level> levels_;
+};
+
+template <class T>
+class SinglePassScanner : public Scanner<T> {
+public:
+    SinglePassScanner(clr::Context& context, const std::string& name)
+        : kernel_{context.kernel(name + ".cl", "scan_all", clr::type_define<T>())},
+          tile_{context.work_group_size({kernel_}, 128)},
+          tiles_{clr::divide_up(context.size(), tile_.length())},
+          mailboxes_{context.zeroed<std::uint64_t>(tiles_ * sizeof(T) / 4)},
+          tickets_{context.zeroed<std::uint32_t>(1)} {
+        if (name == "single_pass_ptx" && tile_.group % 32 != 0) {
+            throw clr::Skip{"single_pass_ptx needs a work_group_size that is a multiple of 32"};
+        }
+    }
+
+    void enqueue(clr::Context& context, const clr::Buffer<T>& in, const clr::Buffer<T>& out,
+                 std::uint32_t exclusive) override {
+        kernel_.bind(in, out, mailboxes_, tickets_, in.size(), exclusive, ++launches_,
+                     tile_.scratch(), tile_.before());
+        context.launch(kernel_, {tiles_ * tile_.group}, {tile_.group});
+    }
+
+    /// At worst each tile adds to the prefix of the one before it. Adding a zero rounds nothing, so
+    /// a window of k tiles costs no more than k steps of that chain.
+    [[nodiscard]] std::uint64_t depth() const override { return 3 * tile_.depth() + 2 * tiles_; }
+
+private:
+    clr::Kernel kernel_;
+    RegisterTile<T> tile_;
+    std::uint64_t tiles_;
+    clr::Buffer<std::uint64_t> mailboxes_;
+    clr::Buffer<std::uint32_t> tickets_;
+    std::uint32_t launches_ = 0;
+};
+
+template <class T>
+std::unique_ptr<Scanner<T>> make_scanner(clr::Context& context) {
+    const std::string atomics = "cl_khr_int64_base_atomics";
+    constexpr unsigned volta = 7;
+    const bool takes_ptx = context.nvidia_generation() >= volta;
+    std::string best = context.supports(atomics) ? "single_pass" : "multi_pass";
+    if (takes_ptx && !context.is_spirv()) best = "single_pass_ptx";
+    const std::string name = context.choose(variant, context.is_cpu() ? "cpu" : best);
+
+    if (!name.starts_with("single_pass")) return std::make_unique<LevelScanner<T>>(context, name);
+    if (name == "single_pass_ptx" && context.is_spirv()) {
+        throw clr::Skip{"single_pass_ptx holds inline PTX, so it builds from source only"};
+    }
+    if (name == "single_pass_ptx" && !takes_ptx) {
+        throw clr::Skip{"single_pass_ptx needs an NVIDIA GPU of compute capability 7 or more"};
+    }
+    context.require(atomics);
+    return std::make_unique<SinglePassScanner<T>>(context, name);
+}
+
+}  // namespace scan

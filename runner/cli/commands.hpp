@@ -1,0 +1,42 @@
+// Each command declares its options on `app`, and returns what carries it out once they are parsed.
+#pragma once
+
+#include "supervisor/worker_catalog.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace runner {
+
+/// Returns the exit code.
+using Action = std::function<int()>;
+
+Action declare_run(CLI::App& app);
+Action declare_devices(CLI::App& app);
+Action declare_plugins(CLI::App& app);
+Action declare_compare(CLI::App& app);
+Action declare_report(CLI::App& app);
+Action declare_merge(CLI::App& app);
+Action declare_new(CLI::App& app);
+Action declare_check(CLI::App& app);
+
+/// An option that may be repeated, with one value each time.
+CLI::Option* add_repeated(CLI::App& app, const std::string& name, const std::string& value_name,
+                          std::vector<std::string>& values, const std::string& help);
+
+/// `percent` keeps its value if the option is not given.
+void add_threshold(CLI::App& app, double& percent);
+
+/// The options of the commands that look for plugins and drivers.
+struct CatalogOptions {
+    std::vector<std::string> plugin_folders;
+    std::string timeout = "30s";
+
+    void declare(CLI::App& app);
+    [[nodiscard]] WorkerCatalog open() const;
+};
+
+}  // namespace runner

@@ -1,0 +1,67 @@
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "config/device_selector.hpp"
+#include "model/text.hpp"
+#include "model/units.hpp"
+#include "report/columns.hpp"
+#include "results/tally.hpp"
+#include "supervisor/interrupt.hpp"
+
+namespace runner {
+namespace {
+
+std::string spirv_support(const Device& device) {
+    std::vector<std::string> routes;
+    routes.reserve(device.spirv_routes.size());
+    for (const std::string& route : device.spirv_routes) {
+        routes.push_back(route == "native" ? "native (" + device.spirv_versions + ")"
+                                           : "translated to " + route);
+    }
+    return routes.empty() ? "none" : joined(routes);
+}
+
+std::string device_text(const Device& device) {
+    std::string text = wrapped(fmt::format("{}  {}  {}", device.index, device.label, device.name));
+    const auto fact = [&text](const char* what, const std::string& value) {
+        if (!value.empty()) text += wrapped(fmt::format("{:<14}{}", what, value), 2, 14);
+    };
+    fact("type", fmt::format("{}, {}, {}", device.type, counted(device.compute_units, "compute unit"),
+                             device.fp64 ? "fp64" : "no fp64"));
+    fact("driver", fmt::format("{} {} ({})", device.platform, device.driver, device.version));
+    fact("memory", fmt::format("{}, at most {} in one buffer", bytes_text(device.memory_bytes),
+                               bytes_text(device.largest_buffer_bytes)));
+    fact("local memory", bytes_text(device.local_memory_bytes) + ", " + device.local_memory);
+    fact("work-group", fmt::format("at most {} items", device.largest_work_group));
+    fact("SPIR-V", spirv_support(device));
+    fact("UUID", device.uuid);
+    fact("PCI", device.pci);
+    return text;
+}
+
+int list_inventory(const CatalogOptions& options, bool json) {
+    catch_interruptions();
+    WorkerCatalog catalog = options.open();
+    const Inventory& inventory = catalog.inventory();
+    Json listed = Json::array();
+    std::vector<std::string> blocks;
+    for (const auto& device : inventory.devices) {
+        listed.push_back(*device);
+        blocks.push_back(device_text(*device));
+    }
+    print_result(json ? json_text(listed, 2) + "\n" : joined(blocks, "\n"));
+    for (const DriverFailure& failure : inventory.failures) print_warning(failure.message);
+    if (!inventory.failures.empty()) return exit_failed;
+    if (inventory.devices.empty()) throw Refusal{"{}", inventory_help(inventory)};
+    return exit_ok;
+}
+
+}  // namespace
+
+Action declare_devices(CLI::App& app) {
+    const auto catalog = std::make_shared<CatalogOptions>();
+    catalog->declare(app);
+    const CLI::Option* json = app.add_flag("--json")->description("Print JSON");
+    return [=] { return list_inventory(*catalog, json->count() > 0); };
+}
+
+}  // namespace runner

@@ -1,0 +1,73 @@
+#include "cli/progress.hpp"
+
+#include "cli/console.hpp"
+#include "model/text.hpp"
+#include "model/units.hpp"
+#include "supervisor/shards.hpp"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <cmath>
+
+namespace runner {
+namespace {
+
+std::size_t terminal_columns() {
+    winsize size{};
+    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+}  // namespace
+
+Progress::Progress(bool quiet)
+    : quiet_{quiet}, terminal_{isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb"} {}
+
+void Progress::begin(const std::vector<const Case*>& cases) {
+    cases_ = cases.size();
+    done_ = 0;
+    cost_ = cost_done_ = 0;
+    for (const Case* which : cases) cost_ += estimated_cost(*which);
+    began_ = Clock::now();
+}
+
+CampaignObserver Progress::observer() {
+    return {.started = [this](const Case& which) { draw_bar(which.id); },
+            .finished = [this](const Case& which, const Record& record) { finished(which, record); },
+            .warn =
+                [this](const std::string& warning) {
+                    erase_bar();
+                    print_warning(warning);
+                }};
+}
+
+void Progress::erase_bar() {
+    if (std::exchange(bar_drawn_, false)) write_all(STDERR_FILENO, "\r\x1b[K");
+}
+
+void Progress::draw_bar(const std::string& id) {
+    if (quiet_ || !terminal_) return;
+    constexpr std::size_t width = 20;
+    const auto filled = static_cast<std::size_t>(width * cost_done_ / cost_);
+    std::string line = fmt::format("[{:-<{}}] {}/{}", std::string(filled, '#'), width, done_, cases_);
+    if (done_ > 0) {
+        const double left = seconds_since(began_) * (cost_ - cost_done_) / cost_done_;
+        line += fmt::format(", {} left", duration_text(std::ceil(left)));
+    }
+    line = printable((line + "  " + one_line(id)).substr(0, terminal_columns() - 1));
+    write_all(STDERR_FILENO, "\r\x1b[K" + line);
+    bar_drawn_ = true;
+}
+
+void Progress::finished(const Case& which, const Record& record) {
+    ++done_;
+    cost_done_ += estimated_cost(which);
+    erase_bar();
+    if (quiet_ || (terminal_ && !is_failure(record.status))) return;
+    const Phase* phase = record.main_phase();
+    print_diagnostic(fmt::format(
+        "[{}/{}] {} {}: {}", done_, cases_, name_of(record.status), one_line(record.id),
+        phase != nullptr ? phase->name + " " + time_text(phase->median_ns) : first_line(record.reason)));
+}
+
+}  // namespace runner

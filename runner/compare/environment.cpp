@@ -1,0 +1,76 @@
+#include "compare/environment.hpp"
+
+#include "model/units.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <map>
+#include <set>
+
+namespace runner {
+namespace {
+
+/// Each change once, in the order of first sight.
+class Changes {
+public:
+    void note(const std::string& what, const std::string& before, const std::string& now) {
+        if (before == now) return;
+        std::string line = fmt::format("{}: {} -> {}", what, before, now);
+        if (seen_.insert(line).second) lines_.push_back(std::move(line));
+    }
+
+    std::vector<std::string> take() { return std::move(lines_); }
+
+private:
+    std::set<std::string> seen_;
+    std::vector<std::string> lines_;
+};
+
+void note_device(const RecordedDevice& before, const RecordedDevice& now, Changes& changes) {
+    changes.note("device", before.label, now.label);
+    changes.note(now.label + " name", before.name, now.name);
+    changes.note(now.label + " driver", before.driver, now.driver);
+    changes.note(now.label + " UUID", before.uuid, now.uuid);
+    constexpr double peak_jitter = 0.02;
+    if (before.peak_bytes_per_s > 0 && now.peak_bytes_per_s > 0 &&
+        std::abs(now.peak_bytes_per_s / before.peak_bytes_per_s - 1) > peak_jitter) {
+        changes.note(now.label + " measured peak", rate_text(before.peak_bytes_per_s, "B/s"),
+                     rate_text(now.peak_bytes_per_s, "B/s"));
+    }
+}
+
+void note_kernel(const Record& before, const Record& now, Changes& changes) {
+    if (before.status != Status::passed || now.status != Status::passed) return;
+    const std::string whose = fmt::format("{} ({}) ", now.plugin, now.build);
+    changes.note(whose + "kernel digest", before.kernel_digest.substr(0, 12),
+                 now.kernel_digest.substr(0, 12));
+    changes.note(whose + "route", before.build_route, now.build_route);
+    for (const auto& [name, value] : now.params) {
+        const auto earlier = before.params.find(name);
+        if (earlier != before.params.end()) {
+            changes.note(whose + name, to_text(earlier->second), to_text(value));
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<std::string> environment_changes(const Run& before, const Run& now,
+                                             const std::vector<CaseHistory>& cases) {
+    Changes changes;
+    for (const auto& [what, pointer] : {std::pair{"host", "/host/name"},
+                                        {"processor", "/host/processor"},
+                                        {"threads", "/host/threads"},
+                                        {"system", "/host/os"},
+                                        {"runner", "/runner_version"}}) {
+        changes.note(what, before.fact(pointer), now.fact(pointer));
+    }
+    for (const CaseHistory& history : cases) {
+        note_device(history.earlier.back()->device, history.now->device, changes);
+    }
+    for (const CaseHistory& history : cases) note_kernel(*history.earlier.back(), *history.now, changes);
+    return changes.take();
+}
+
+}  // namespace runner

@@ -1,0 +1,137 @@
+#include "config/config_files.hpp"
+
+#include "config/limits.hpp"
+#include "config/values.hpp"
+#include "config/yaml.hpp"
+#include "model/text.hpp"
+#include "model/units.hpp"
+
+#include <algorithm>
+
+namespace runner {
+namespace {
+
+/// A file's top level, taken apart.
+struct Layout {
+    JobSpec defaults;
+    std::vector<JobSpec> jobs;
+};
+
+Layout layout_of(const Node& root) {
+    Layout layout{{root.place}, {}};
+    Node single_job{Node::Kind::map, root.place};
+    NodePtr jobs;
+    for (const Entry& entry : root.map("a config")) {
+        if (entry.key == "defaults") {
+            layout.defaults = read_job_spec(*entry.value, Section::defaults);
+            layout.defaults.share_params();
+        } else if (entry.key == "jobs") {
+            jobs = entry.value;
+        } else if (!entry.key.starts_with("x_")) {
+            single_job.entries.push_back(entry);
+        }
+    }
+    layout.jobs = {read_job_spec(single_job, Section::job)};
+    if (!jobs) return layout;
+    if (!single_job.entries.empty()) {
+        const Node& key = *single_job.entries.front().written;
+        key.place.refuse("'{}' stands beside 'jobs'; move it into 'defaults' or into a job",
+                         key.text);
+    }
+    layout.jobs.clear();
+    for (const NodePtr& job : items_of(jobs)) {
+        if (layout.jobs.size() >= limits::jobs) {
+            job->place.refuse("more than the limit of {} jobs", limits::jobs);
+        }
+        layout.jobs.push_back(read_job_spec(*job, Section::job));
+    }
+    return layout;
+}
+
+class ConfigReader {
+public:
+    /// A job's settings are `below`, then its file's, then `above`.
+    void add_file(const std::string& name, const fs::path& path, const JobSpec& below,
+                  const JobSpec& above) {
+        open_.push_back(resolved_path(path));
+        const Layout& layout = load(name, path);
+        JobSpec defaults = below;
+        defaults.overlay(layout.defaults);
+        for (const JobSpec& job : layout.jobs) {
+            if (const NodePtr config = job.find("config")) {
+                add_included(*config, job, defaults, above);
+                continue;
+            }
+            JobSpec& whole = result_.jobs.emplace_back(defaults);
+            whole.place = job.place;
+            whole.overlay(job);
+            whole.overlay(above);
+            count(whole);
+        }
+        open_.pop_back();
+    }
+
+    ConfigFiles take() { return std::move(result_); }
+
+private:
+    void add_included(const Node& config, JobSpec beside, const JobSpec& below,
+                      const JobSpec& above) {
+        const fs::path path = read_path(config);
+        if (std::ranges::count(open_, resolved_path(path)) > 0) {
+            config.place.refuse("an include cycle: {} leads back to itself", config.text);
+        }
+        if (open_.size() >= limits::config_depth) {
+            config.place.refuse("configs include each other deeper than the limit of {}",
+                                limits::config_depth);
+        }
+        if (!is_file(path)) config.place.refuse("there is no config file {}", path.string());
+        beside.settings.erase("config");
+        beside.share_params();
+        beside.overlay(above);
+        add_file(fs::proximate(path), path, below, beside);
+    }
+
+    const Layout& load(const std::string& name, const fs::path& path) {
+        if (const auto known = files_.find(path); known != files_.end()) return known->second;
+        const std::string bytes = read_file(path, limits::file_bytes);
+        bytes_read_ += bytes.size();
+        if (bytes_read_ > limits::total_file_bytes) {
+            throw Refusal{"with {}, the configs together are larger than the limit of {}", name,
+                          bytes_text(limits::total_file_bytes)};
+        }
+        // A pipe, such as /dev/stdin, has no folder of its own.
+        const fs::path folder = is_file(path) ? path.parent_path() : fs::current_path();
+        const auto origin = std::make_shared<const Origin>(Origin{name, folder});
+        result_.paths.push_back(path);
+        return files_.emplace(path, layout_of(*parse_yaml(bytes, origin))).first->second;
+    }
+
+    void count(const JobSpec& job) {
+        jobs_ += 1 + job.include.size();
+        values_ += job.exclude.size() + 4 * job.params.size();
+        if (jobs_ > limits::jobs) {
+            job.place.refuse("more than the limit of {} jobs and includes", limits::jobs);
+        }
+        if (values_ > limits::expanded_values) {
+            job.place.refuse("the jobs expand to more than the limit of {} values",
+                             limits::expanded_values);
+        }
+    }
+
+    ConfigFiles result_;
+    std::map<fs::path, Layout> files_;
+    std::vector<fs::path> open_;
+    std::uint64_t bytes_read_ = 0;
+    std::uint64_t jobs_ = 0;
+    std::uint64_t values_ = 0;
+};
+
+}  // namespace
+
+ConfigFiles read_config_files(const std::vector<std::string>& paths) {
+    ConfigReader reader;
+    for (const std::string& path : paths) reader.add_file(path, fs::absolute(path), {}, {});
+    return reader.take();
+}
+
+}  // namespace runner

@@ -1,0 +1,123 @@
+#include "config/job_spec.hpp"
+
+#include "config/yaml.hpp"
+#include "model/text.hpp"
+
+#include <algorithm>
+
+namespace runner {
+namespace {
+
+std::vector<std::string> keys_of(Section section) {
+    std::vector<std::string> keys{"device", "sizes", "size",   "build",        "params",
+                                  "cache",  "queue", "kernel", "build_options"};
+    if (section == Section::exclude) return keys;
+    keys.insert(keys.end(), {"name", "iterations", "warmup", "seed", "timeout", "verify",
+                             "min_devices", "expect_failure"});
+    if (section == Section::include) return keys;
+    keys.insert(keys.end(), {"plugin", "include", "exclude"});
+    if (section == Section::job) keys.emplace_back("config");
+    return keys;
+}
+
+[[noreturn]] void refuse_key(const Entry& entry, Section section) {
+    const Node& key = *entry.written;
+    if (std::ranges::count(keys_of(Section::job), entry.key) > 0 || entry.key == "jobs" ||
+        entry.key == "defaults") {
+        key.place.refuse("the key '{}' cannot be used here", key.text);
+    }
+    std::vector<std::string> known = keys_of(section);
+    if (section == Section::job) known.insert(known.end(), {"jobs", "defaults"});
+    const std::string hint = suggestion(key.text, known);
+    key.place.refuse("unknown key '{}'{}{}", key.text, hint,
+                     hint.ends_with('?') ? "" : " (a plugin's parameters go under 'params')");
+}
+
+NodePtr make_node(Node node) {
+    return std::make_shared<const Node>(std::move(node));
+}
+
+Place option_place(const std::string& option) {
+    return {std::make_shared<const Origin>(Origin{option, fs::current_path()})};
+}
+
+NodePtr one_entry_map(const Place& place, const std::string& key, const NodePtr& value) {
+    const Entry entry{folded(key), make_node({Node::Kind::scalar, place, key}), value};
+    return make_node({.kind = Node::Kind::map, .place = place, .entries = {entry}});
+}
+
+NodePtr assignment_as_map(const std::string& assignment) {
+    const Place place = option_place("--set " + assignment);
+    const std::size_t equals = assignment.find('=');
+    if (equals == std::string::npos) place.refuse("expected KEY=VALUE");
+    const std::string key{trimmed(assignment.substr(0, equals))};
+    const std::string text = assignment.substr(equals + 1);
+    if (text.empty()) place.refuse("the value is empty");
+    // Anything else stays as typed: YAML would cut a path at " #" and split options at ": ".
+    const bool is_yaml = text.find_first_of("[{'\"") == 0;
+    const NodePtr value = is_yaml ? parse_yaml(text, place.origin, false)
+                                  : make_node({Node::Kind::scalar, place, text});
+    if (!folded(key).starts_with("params.")) return one_entry_map(place, key, value);
+    return one_entry_map(place, "params", one_entry_map(place, key.substr(7), value));
+}
+
+}  // namespace
+
+NodePtr JobSpec::find(const std::string& key) const {
+    const auto found = settings.find(key);
+    return found == settings.end() ? nullptr : found->second;
+}
+
+void JobSpec::overlay(const JobSpec& upper) {
+    for (const auto& [key, value] : upper.settings) settings[key] = value;
+    for (const auto& [key, value] : upper.params) params[key] = value;
+    include.insert(include.end(), upper.include.begin(), upper.include.end());
+    exclude.insert(exclude.end(), upper.exclude.begin(), upper.exclude.end());
+}
+
+void JobSpec::share_params() {
+    for (auto& [key, parameter] : params) parameter.shared = true;
+}
+
+JobSpec read_job_spec(const Node& map, Section section) {
+    JobSpec spec{map.place};
+    const std::vector<std::string> known = keys_of(section);
+    for (const Entry& entry : map.map("settings")) {
+        if (std::ranges::count(known, entry.key) == 0) refuse_key(entry, section);
+        if (entry.key == "params") {
+            for (const Entry& given : entry.value->map("parameters")) {
+                spec.params[given.key] = {given};
+            }
+        } else if (entry.key == "include" || entry.key == "exclude") {
+            const bool none = entry.value->kind == Node::Kind::list && entry.value->items.empty();
+            if (!none) (entry.key == "include" ? spec.include : spec.exclude) = items_of(entry.value);
+        } else {
+            // A map's own keys come before those that `<<` merged, and win over them.
+            const std::string key = entry.key == "size" ? "sizes" : entry.key;
+            if (!spec.settings.emplace(key, entry.value).second && !entry.merged) {
+                entry.written->place.refuse("'size' and 'sizes' are one key, and it is repeated");
+            }
+        }
+    }
+    return spec;
+}
+
+JobSpec read_overrides(const std::vector<std::string>& assignments,
+                       const std::vector<std::string>& devices) {
+    JobSpec overrides{option_place("the command line")};
+    for (const std::string& assignment : assignments) {
+        overrides.overlay(read_job_spec(*assignment_as_map(assignment), Section::defaults));
+    }
+    if (!devices.empty()) {
+        Node list{Node::Kind::list, option_place("--device " + joined(devices, " --device "))};
+        for (const std::string& selector : devices) {
+            list.items.push_back(
+                make_node({Node::Kind::scalar, option_place("--device " + selector), selector}));
+        }
+        overrides.settings["device"] = make_node(std::move(list));
+    }
+    overrides.share_params();
+    return overrides;
+}
+
+}  // namespace runner

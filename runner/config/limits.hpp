@@ -1,0 +1,17 @@
+// Far above real use. They make a mistaken or hostile config fail at once, in little memory.
+#pragma once
+
+#include <cstdint>
+
+namespace runner::limits {
+
+inline constexpr std::uint64_t file_bytes = 512U << 10U;
+inline constexpr std::uint64_t total_file_bytes = 1U << 20U;
+inline constexpr std::uint64_t nesting = 32;
+inline constexpr std::uint64_t expanded_values = 1'000'000;
+inline constexpr std::uint64_t config_depth = 16;
+inline constexpr std::uint64_t jobs = 20'000;
+inline constexpr std::uint64_t cases = 1'000'000;
+inline constexpr std::int64_t iterations = 1'000'000;
+
+}  // namespace runner::limits

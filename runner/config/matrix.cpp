@@ -1,0 +1,233 @@
+#include "config/matrix.hpp"
+
+#include "config/case_list.hpp"
+#include "config/config_files.hpp"
+#include "config/data_files.hpp"
+#include "config/device_selector.hpp"
+#include "config/limits.hpp"
+#include "config/values.hpp"
+#include "model/text.hpp"
+#include "model/units.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace runner {
+namespace {
+
+class MatrixBuilder {
+public:
+    MatrixBuilder(Catalog& catalog, JobSpec overrides)
+        : catalog_{&catalog}, overrides_{std::move(overrides)} {}
+
+    void add(JobSpec spec) {
+        spec.overlay(overrides_);
+        const auto plugin = plugin_of(spec);
+        const std::vector<NodePtr> includes = std::exchange(spec.include, {});
+        add_part(spec, plugin);
+        spec.exclude.clear();
+        for (const NodePtr& entry : includes) {
+            JobSpec extra = spec;
+            extra.place = entry->place;
+            extra.overlay(read_job_spec(*entry, Section::include));
+            extra.overlay(overrides_);
+            extra.exclude.clear();
+            add_part(extra, plugin);
+        }
+    }
+
+    /// Devices come last, so that a fault in the config is named even with no driver installed.
+    Matrix finish(const std::vector<std::string>& filters) {
+        for (const auto& [place, shared] : shared_params_) {
+            if (!shared.used) refuse_parameter(shared.entry, shared.plugins);
+        }
+        cases_ = 0;
+        for (Part& part : parts_) {
+            choose_devices(part);
+            count(part);
+        }
+        CaseList list{*catalog_, filters};
+        for (Part& part : parts_) expand(part, list);
+        matrix_.cases = list.take();
+        for (const auto& [place, used] : excludes_used_) {
+            if (!used) matrix_.warnings.push_back(place + ": this exclude matches no case");
+        }
+        return std::move(matrix_);
+    }
+
+private:
+    struct Exclusion {
+        JobSpec spec;
+        Axes axes;
+        bool* used;
+    };
+
+    struct Part {
+        JobSpec spec;
+        std::shared_ptr<const Job> job;
+        Axes axes;
+        std::vector<Exclusion> exclusions;
+        std::uint64_t min_devices = 0;
+    };
+
+    struct SharedParameter {
+        Entry entry;
+        std::vector<const Plugin*> plugins{};
+        bool used = false;
+    };
+
+    std::shared_ptr<const Plugin> plugin_of(const JobSpec& spec) {
+        const NodePtr node = spec.find("plugin");
+        if (!node) spec.place.refuse("the job has no 'plugin'; `runner plugins` lists them");
+        const std::string wanted =
+            is_plugin_path(read_text(*node)) ? read_path(*node) : folded(trimmed(node->text));
+        return at_place(*node, [&](const auto& /*written*/) { return catalog_->plugin(wanted); });
+    }
+
+    void add_part(const JobSpec& spec, const std::shared_ptr<const Plugin>& plugin) {
+        Part part{spec, nullptr, read_axes(spec, *plugin), {}};
+        if (part.axes.sizes.empty()) part.axes.sizes = default_sizes(*plugin);
+        part.job = std::make_shared<const Job>(read_job(spec, plugin, part.axes));
+        if (const NodePtr least = spec.find("min_devices")) {
+            part.min_devices =
+                static_cast<std::uint64_t>(read_integer(*least, "min_devices", 0, INT64_MAX));
+        }
+        note_shared_params(spec, *plugin);
+        for (const NodePtr& entry : spec.exclude) add_exclusion(part, *entry, *plugin);
+        count(part);
+        parts_.push_back(std::move(part));
+    }
+
+    void add_exclusion(Part& part, const Node& entry, const Plugin& plugin) {
+        JobSpec spec = read_job_spec(entry, Section::exclude);
+        if (spec.settings.empty() && spec.params.empty()) {
+            entry.place.refuse("an empty exclude would match every case");
+        }
+        // It may stand in `defaults`, over jobs of several plugins.
+        spec.share_params();
+        note_shared_params(spec, plugin);
+        bool& used = excludes_used_[entry.place.text()];
+        Axes axes = read_axes(spec, plugin);
+        excluded_values_ += entry.expanded_size + axes.sizes.size();
+        if (excluded_values_ > limits::expanded_values / 4) {
+            entry.place.refuse("the excludes expand to more than the limit of {} values",
+                               limits::expanded_values / 4);
+        }
+        if (axes.params.size() == spec.params.size()) {
+            part.exclusions.push_back({std::move(spec), std::move(axes), &used});
+        }
+    }
+
+    void note_shared_params(const JobSpec& spec, const Plugin& plugin) {
+        for (const auto& [name, given] : spec.params) {
+            if (!given.shared) continue;
+            const std::string key = given.entry.written->place.text() + name;
+            SharedParameter& shared = shared_params_.try_emplace(key, given.entry).first->second;
+            shared.plugins.push_back(&plugin);
+            shared.used = shared.used || plugin.parameter(name) != nullptr;
+        }
+    }
+
+    void count(const Part& part) {
+        cases_ += part.axes.count();
+        if (cases_ > limits::cases) {
+            part.spec.place.refuse("this makes more than the limit of {} cases", limits::cases);
+        }
+    }
+
+    Selection select(const Node& selector) {
+        read_text(selector);
+        const Inventory& inventory = catalog_->inventory();
+        return at_place(selector, [&](const auto& text) { return select_devices(text, inventory); });
+    }
+
+    void choose_devices(Part& part) {
+        const auto automatic =
+            std::make_shared<const Node>(Node{Node::Kind::scalar, part.spec.place, "auto"});
+        const NodePtr asked = part.spec.find("device");
+        auto& devices = part.axes.devices;
+        bool incomplete = false;
+        for (const NodePtr& selector : items_of(asked ? asked : automatic)) {
+            const Selection selection = select(*selector);
+            incomplete = incomplete || selection.incomplete;
+            if (selection.devices.empty()) explain_no_device(*selector, selection.incomplete);
+            for (const auto& device : selection.devices) {
+                if (std::ranges::count(devices, device) == 0) devices.push_back(device);
+            }
+        }
+        matrix_.lacks_driver = matrix_.lacks_driver || incomplete;
+        // A failed driver already fails the run, and must not stop the other drivers' cases.
+        if (devices.size() < part.min_devices && !incomplete) {
+            part.spec.find("min_devices")
+                ->place.refuse("min_devices is {}, but the job has {}. {}", part.min_devices,
+                               counted(devices.size(), "device"),
+                               inventory_help(catalog_->inventory()));
+        }
+    }
+
+    void explain_no_device(const Node& selector, bool driver_failed) {
+        const std::string help = inventory_help(catalog_->inventory());
+        if (!driver_failed) selector.place.refuse("no device matches '{}'. {}", selector.text, help);
+        const std::string warning = fmt::format(
+            "nothing runs for device '{}', which may mean a device of the driver that failed; "
+            "--device can name another. {}",
+            selector.text, help);
+        if (std::ranges::count(matrix_.warnings, warning) == 0) matrix_.warnings.push_back(warning);
+    }
+
+    /// False if the exclusion is about devices that are not here.
+    bool choose_devices(Exclusion& exclusion) {
+        const NodePtr asked = exclusion.spec.find("device");
+        if (!asked) return true;
+        for (const NodePtr& selector : items_of(asked)) {
+            std::ranges::copy(select(*selector).devices, std::back_inserter(exclusion.axes.devices));
+        }
+        return !exclusion.axes.devices.empty();
+    }
+
+    void expand(Part& part, CaseList& list) {
+        if (part.axes.devices.empty()) return;
+        std::erase_if(part.exclusions, [&](Exclusion& entry) { return !choose_devices(entry); });
+        const NodePtr sizes = part.spec.find("sizes");
+        const Place& blamed = sizes ? sizes->place : part.spec.place;
+        for (std::uint64_t position = 0, end = part.axes.count(); position < end; ++position) {
+            Case which = part.axes.at(position);
+            which.job = part.job;
+            bool excluded = false;
+            for (const Exclusion& exclusion : part.exclusions) {
+                if (exclusion.axes.contains(which)) *exclusion.used = excluded = true;
+            }
+            if (!excluded) list.add(std::move(which), blamed);
+        }
+        ResolvedJob& resolved = matrix_.jobs.emplace_back(part.job, std::move(part.axes));
+        for (Exclusion& entry : part.exclusions) resolved.excluded.push_back(std::move(entry.axes));
+    }
+
+    Catalog* catalog_;
+    JobSpec overrides_;
+    std::vector<Part> parts_;
+    std::map<std::string, SharedParameter> shared_params_;
+    std::map<std::string, bool> excludes_used_;
+    std::uint64_t cases_ = 0;
+    std::uint64_t excluded_values_ = 0;
+    Matrix matrix_;
+};
+
+}  // namespace
+
+bool is_plugin_path(const std::string& written) {
+    return written.find('/') != std::string::npos || written.ends_with(".so");
+}
+
+Matrix build_matrix(const MatrixRequest& request, Catalog& catalog) {
+    const JobSpec overrides = read_overrides(request.assignments, request.devices);
+    ConfigFiles files = read_config_files(request.configs);
+    if (request.configs.empty()) files.jobs.push_back({overrides.place});
+    MatrixBuilder builder{catalog, overrides};
+    for (JobSpec& job : files.jobs) builder.add(std::move(job));
+    Matrix matrix = builder.finish(request.filters);
+    check_outputs_apart(matrix.cases, files.paths);
+    return matrix;
+}
+
+}  // namespace runner

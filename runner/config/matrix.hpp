@@ -1,0 +1,52 @@
+// Configs to cases, checked whole.
+#pragma once
+
+#include "config/axes.hpp"
+#include "model/task.hpp"
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace runner {
+
+/// What only plugins and drivers know. The supervisor answers through workers.
+class Catalog {
+public:
+    virtual ~Catalog() = default;
+
+    /// By name, or by an absolute path. Refuses one that is unknown or broken.
+    virtual std::shared_ptr<const Plugin> plugin(const std::string& name_or_path) = 0;
+    virtual const Inventory& inventory() = 0;
+    virtual std::vector<Planned> plan(const Plugin& plugin, std::span<const Case> cases) = 0;
+};
+
+struct MatrixRequest {
+    std::vector<std::string> configs;
+    std::vector<std::string> assignments{};  ///< --set
+    std::vector<std::string> devices{};      ///< --device
+    std::vector<std::string> filters{};      ///< --filter
+};
+
+/// A job, or one of its `include` entries, with every setting settled.
+struct ResolvedJob {
+    std::shared_ptr<const Job> job;
+    Axes axes;
+    std::vector<Axes> excluded{};
+};
+
+struct Matrix {
+    std::vector<Case> cases;
+    std::vector<ResolvedJob> jobs;
+    std::vector<std::string> warnings;
+    /// A driver that a job could have used failed to list.
+    bool lacks_driver = false;
+};
+
+Matrix build_matrix(const MatrixRequest& request, Catalog& catalog);
+
+/// Whether `plugin:` names a library rather than a plugin to look for.
+bool is_plugin_path(const std::string& written);
+
+}  // namespace runner

@@ -1,0 +1,106 @@
+#include "config/values.hpp"
+
+#include "config/limits.hpp"
+#include "config/numbers.hpp"
+#include "model/text.hpp"
+#include "system/host.hpp"
+
+namespace runner {
+namespace {
+
+void check_bounds(const Node& node, std::string_view what, std::int64_t value, std::int64_t min,
+                  std::int64_t max) {
+    if (value < min) node.place.refuse("{} must be at least {}, not {}", what, min, value);
+    if (value > max) node.place.refuse("{} must be at most {}, not {}", what, max, value);
+}
+
+/// SPIR-V is spelt with and without its hyphen.
+std::string choice_key(std::string_view name) {
+    return replaced(folded(trimmed(name)), "spir_v", "spirv");
+}
+
+void check_axis_length(const Node& node, std::size_t length) {
+    if (length > limits::cases) {
+        node.place.refuse("this makes more than the limit of {} cases", limits::cases);
+    }
+}
+
+void append_values(const Node& item, const Parameter& parameter, std::vector<Value>& values) {
+    if (parameter.type == ParameterType::text) {
+        values.emplace_back(item.scalar());
+    } else if (parameter.is_file()) {
+        values.emplace_back(read_path(item));
+    } else if (parameter.type == ParameterType::choice) {
+        values.emplace_back(parameter.choices[read_choice(item, parameter.name, parameter.choices)]);
+    } else if (parameter.type == ParameterType::real) {
+        values.emplace_back(at_place(item, parse_real));
+    } else if (Value{folded(item.scalar())} == parameter.fallback) {
+        values.push_back(parameter.fallback);
+    } else {
+        const auto parse = [](const std::string& text) { return parse_integers(text); };
+        for (const std::int64_t value : at_place(item, parse)) {
+            check_bounds(item, parameter.name, value, parameter.min, parameter.max);
+            values.emplace_back(value);
+        }
+    }
+}
+
+}  // namespace
+
+std::int64_t read_integer(const Node& node, const char* what, std::int64_t min, std::int64_t max) {
+    const auto value = at_place(node, [](const std::string& text) { return parse_integer(text); });
+    check_bounds(node, what, value, min, max);
+    return value;
+}
+
+const std::string& read_text(const Node& node) {
+    if (trimmed(node.scalar()).empty()) node.place.refuse("the value is empty");
+    return node.text;
+}
+
+std::string read_path(const Node& node) {
+    const std::string& written = read_text(node);
+    // The shell leaves a '~' alone in a file and after "KEY=".
+    if (written.starts_with("~/") && !environment("HOME").empty()) {
+        return environment("HOME") + written.substr(1);
+    }
+    // Links are followed in the folders only, so that the file keeps the name that it was given.
+    const fs::path path = node.place.origin->folder / written;
+    return resolved_path(path.parent_path()) / path.filename();
+}
+
+std::size_t read_choice(const Node& node, const std::string& what,
+                        const std::vector<std::string>& choices) {
+    const std::string typed = choice_key(read_text(node));
+    for (std::size_t i = 0; i < choices.size(); ++i) {
+        if (choice_key(choices[i]) == typed) return i;
+    }
+    node.place.refuse("'{}' is not a choice for {}{}", node.text, what,
+                      suggestion(node.text, choices));
+}
+
+std::vector<std::uint64_t> read_sizes(const NodePtr& node, const Plugin& plugin) {
+    const auto parse = [&](const std::string& text) {
+        return parse_integers(text, plugin.size_in_bytes);
+    };
+    std::vector<std::uint64_t> sizes;
+    for (const NodePtr& item : items_of(node)) {
+        for (const std::int64_t size : at_place(*item, parse)) {
+            check_bounds(*item, "a size", size, 1, INT64_MAX);
+            sizes.push_back(static_cast<std::uint64_t>(size));
+        }
+        check_axis_length(*item, sizes.size());
+    }
+    return sizes;
+}
+
+std::vector<Value> read_parameter_values(const NodePtr& node, const Parameter& parameter) {
+    std::vector<Value> values;
+    for (const NodePtr& item : items_of(node)) {
+        append_values(*item, parameter, values);
+        check_axis_length(*item, values.size());
+    }
+    return values;
+}
+
+}  // namespace runner

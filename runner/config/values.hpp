@@ -1,0 +1,45 @@
+// Typed values from nodes. Each function refuses at the node's place.
+#pragma once
+
+#include "config/node.hpp"
+#include "model/plugin.hpp"
+
+#include <string>
+#include <vector>
+
+namespace runner {
+
+/// Runs `parse`, and puts the node's place before any refusal.
+template <class Parse>
+auto at_place(const Node& node, const Parse& parse) {
+    const std::string& text = node.scalar();
+    try {
+        return parse(text);
+    } catch (const Refusal& refusal) {
+        node.place.refuse("{}", refusal.what());
+    }
+}
+
+std::int64_t read_integer(const Node& node, const char* what, std::int64_t min, std::int64_t max);
+
+/// Text that is not empty.
+const std::string& read_text(const Node& node);
+
+/// Absolute; a relative path starts at the folder of the file that holds it.
+std::string read_path(const Node& node);
+
+/// The position in `choices` of the one that the node spells.
+std::size_t read_choice(const Node& node, const std::string& what,
+                        const std::vector<std::string>& choices);
+
+template <NamedChoice Choice>
+Choice read_choice(const Node& node, const std::string& what) {
+    constexpr auto names = names_of(Choice{});
+    return static_cast<Choice>(read_choice(node, what, {names.begin(), names.end()}));
+}
+
+/// One value, a range, or a list of those.
+std::vector<std::uint64_t> read_sizes(const NodePtr& node, const Plugin& plugin);
+std::vector<Value> read_parameter_values(const NodePtr& node, const Parameter& parameter);
+
+}  // namespace runner

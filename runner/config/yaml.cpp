@@ -1,0 +1,192 @@
+// yaml-cpp's own tree takes repeated keys, ignores `<<` and has no limits, so this builds one from
+// the parser's events.
+#include "config/yaml.hpp"
+
+#include "config/encoding.hpp"
+#include "config/limits.hpp"
+#include "model/text.hpp"
+
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/mark.h>
+#include <yaml-cpp/parser.h>
+
+#include <algorithm>
+#include <map>
+#include <sstream>
+
+namespace runner {
+namespace {
+
+using Kind = Node::Kind;
+
+/// Pairs up a map's keys and values. Its own keys win over merged ones, and earlier merges win.
+std::vector<Entry> entries_from(const std::vector<NodePtr>& children) {
+    std::vector<Entry> entries;
+    std::vector<NodePtr> merged;
+    std::map<std::string, const Node*> seen;
+    for (std::size_t i = 0; i + 1 < children.size(); i += 2) {
+        const NodePtr& written = children[i];
+        const NodePtr& value = children[i + 1];
+        if (written->kind != Kind::scalar) written->place.refuse("a key must be a name");
+        std::string key = folded(written->text);
+        if (const auto [first, fresh] = seen.emplace(key, written.get()); !fresh) {
+            written->place.refuse("the key '{}' is repeated; it is also at {}", written->text,
+                                  first->second->place.text());
+        }
+        if (value->kind == Kind::empty) {
+            const bool glued = key.find_first_of(":=") != std::string::npos;
+            written->place.refuse("'{}' has an empty value{}", written->text,
+                                  glued ? "; write 'key: value', with a space" : "");
+        }
+        if (key == "<<") {
+            merged = items_of(value);
+        } else {
+            entries.push_back({std::move(key), written, value});
+        }
+    }
+    for (const NodePtr& source : merged) {
+        for (const Entry& entry : source->map("what '<<' merges")) {
+            if (seen.emplace(entry.key, entry.written.get()).second) {
+                entries.push_back({entry.key, entry.written, entry.value, true});
+            }
+        }
+    }
+    return entries;
+}
+
+class TreeBuilder : public YAML::EventHandler {
+public:
+    TreeBuilder(std::shared_ptr<const Origin> origin, bool in_file)
+        : origin_{std::move(origin)}, in_file_{in_file} {}
+
+    [[nodiscard]] Place place(const YAML::Mark& mark) const {
+        return {origin_, in_file_ ? std::max(mark.line, 0) + 1 : 0, std::max(mark.column, 0) + 1};
+    }
+    [[nodiscard]] const NodePtr& root() const { return root_; }
+
+    void OnDocumentStart(const YAML::Mark& mark) override { document_start_ = mark; }
+    void OnDocumentEnd() override {}
+
+    void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+        finish({Kind::empty, place(mark)}, anchor);
+    }
+
+    void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+        const auto found = anchors_.find(anchor);
+        if (found == anchors_.end()) place(mark).refuse("an alias refers to a value that holds it");
+        count(found->second->expanded_size, mark);
+        attach(found->second);
+    }
+
+    void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                  const std::string& value) override {
+        check_tag(mark, tag);
+        if (!is_utf8(value) || value.find('\0') != std::string::npos) {
+            place(mark).refuse("this is not UTF-8 text; save the file as UTF-8");
+        }
+        // Long text weighs more, since each use of an alias copies it into cases.
+        const std::uint64_t weight = 1 + value.size() / 64;
+        count(weight, mark);
+        finish({.kind = Kind::scalar, .place = place(mark), .text = value, .expanded_size = weight},
+               anchor);
+    }
+
+    void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                         YAML::EmitterStyle::value /*style*/) override {
+        open(Kind::list, mark, tag, anchor);
+    }
+    void OnMapStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                    YAML::EmitterStyle::value /*style*/) override {
+        open(Kind::map, mark, tag, anchor);
+    }
+    void OnSequenceEnd() override { close(); }
+    void OnMapEnd() override { close(); }
+
+private:
+    struct Open {
+        Node node;
+        YAML::anchor_t anchor;
+    };
+
+    void check_tag(const YAML::Mark& mark, const std::string& tag) const {
+        if (tag.size() > 1 && !tag.starts_with("tag:yaml.org,2002:")) {
+            place(mark).refuse("the tag {} means nothing here", tag);
+        }
+    }
+
+    void count(std::uint64_t values, const YAML::Mark& mark) {
+        expanded_ += values;
+        if (expanded_ > limits::expanded_values) {
+            place(mark).refuse("aliases expand to more than the limit of {} values",
+                               limits::expanded_values);
+        }
+    }
+
+    void open(Kind kind, const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor) {
+        check_tag(mark, tag);
+        count(1, mark);
+        if (open_.size() >= limits::nesting) {
+            place(mark).refuse("nesting is deeper than the limit of {}", limits::nesting);
+        }
+        open_.push_back({{kind, place(mark)}, anchor});
+    }
+
+    void close() {
+        Open closed = std::move(open_.back());
+        open_.pop_back();
+        if (closed.node.kind == Kind::map) {
+            closed.node.entries = entries_from(std::exchange(closed.node.items, {}));
+        }
+        finish(std::move(closed.node), closed.anchor);
+    }
+
+    void finish(Node node, YAML::anchor_t anchor) {
+        const auto shared = std::make_shared<const Node>(std::move(node));
+        if (anchor != YAML::NullAnchor) anchors_[anchor] = shared;
+        attach(shared);
+    }
+
+    void attach(const NodePtr& node) {
+        if (!open_.empty()) {
+            open_.back().node.items.push_back(node);
+            open_.back().node.expanded_size += node->expanded_size;
+        } else if (!root_) {
+            root_ = node;
+        } else {
+            place(document_start_).refuse("a second document, or text after the end of the first");
+        }
+    }
+
+    std::shared_ptr<const Origin> origin_;
+    bool in_file_;
+    YAML::Mark document_start_;
+    std::vector<Open> open_;
+    std::map<YAML::anchor_t, NodePtr> anchors_;
+    std::uint64_t expanded_ = 0;
+    NodePtr root_;
+};
+
+}  // namespace
+
+NodePtr parse_yaml(const std::string& bytes, const std::shared_ptr<const Origin>& origin,
+                   bool in_file) {
+    // yaml-cpp notices a quotation that is never closed only if the text ends within a line.
+    std::istringstream text{(in_file ? clean_text(bytes, origin) : bytes) + "\n#"};
+    TreeBuilder builder{origin, in_file};
+    try {
+        YAML::Parser parser{text};
+        // Twice and no more: after some faults the parser reports empty documents for ever.
+        if (parser.HandleNextDocument(builder)) parser.HandleNextDocument(builder);
+    } catch (const YAML::Exception& error) {
+        const bool unclosed = error.msg == YAML::ErrorMsg::EOF_IN_SCALAR;
+        builder.place(error.mark)
+            .refuse("not valid YAML: {}", unclosed ? "a quotation is never closed" : error.msg);
+    }
+    if (!builder.root() || builder.root()->kind == Kind::empty) {
+        builder.place({}).refuse("there is nothing in it");
+    }
+    return builder.root();
+}
+
+}  // namespace runner

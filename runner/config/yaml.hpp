@@ -1,0 +1,13 @@
+// YAML text to nodes.
+#pragma once
+
+#include "config/node.hpp"
+
+namespace runner {
+
+/// Reads one document, with `<<` merged. Refuses repeated keys and empty values. Places have line
+/// numbers only if `in_file`.
+NodePtr parse_yaml(const std::string& bytes, const std::shared_ptr<const Origin>& origin,
+                   bool in_file = true);
+
+}  // namespace runner

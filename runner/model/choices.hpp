@@ -1,0 +1,59 @@
+// Closed sets of names. A set's first name is its default.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace runner {
+
+enum class Status : std::uint8_t { passed, wrong, error, crashed, timeout, skipped };
+enum class Build : std::uint8_t { source, spirv, spirv_native };
+enum class Cache : std::uint8_t { warm, cold };
+enum class Queue : std::uint8_t { in_order, out_of_order };
+enum class Verify : std::uint8_t { last, every };
+enum class ParameterType : std::uint8_t { integer, real, choice, text, input, output };
+
+constexpr auto names_of(Status /*set*/) {
+    return std::array{"passed", "wrong", "error", "crashed", "timeout", "skipped"};
+}
+constexpr auto names_of(Build /*set*/) {
+    return std::array{"source", "spirv", "spirv-native"};
+}
+constexpr auto names_of(Cache /*set*/) {
+    return std::array{"warm", "cold"};
+}
+constexpr auto names_of(Queue /*set*/) {
+    return std::array{"in_order", "out_of_order"};
+}
+constexpr auto names_of(Verify /*set*/) {
+    return std::array{"last", "every"};
+}
+constexpr auto names_of(ParameterType /*set*/) {
+    return std::array{"integer", "real", "choice", "text", "input", "output"};
+}
+
+template <class T>
+concept NamedChoice = requires(T choice) { names_of(choice); };
+
+template <NamedChoice Choice>
+std::string name_of(Choice choice) {
+    return names_of(choice).at(static_cast<std::size_t>(choice));
+}
+
+template <NamedChoice Choice>
+std::optional<Choice> choice_named(std::string_view name) {
+    constexpr auto names = names_of(Choice{});
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        if (name == names.at(i)) return static_cast<Choice>(i);
+    }
+    return std::nullopt;
+}
+
+constexpr bool is_failure(Status status) {
+    return status != Status::passed && status != Status::skipped;
+}
+
+}  // namespace runner

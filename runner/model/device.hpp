@@ -1,0 +1,52 @@
+// An OpenCL device as its driver describes it.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace runner {
+
+struct Device {
+    std::string label;  ///< "nvidia-gpu0": stable over driver versions, unlike the name.
+    std::string index;  ///< "platform:device", over all drivers.
+    std::string name;
+    std::string type;  ///< gpu, cpu, accelerator or other.
+    std::string platform;
+    std::string driver;  ///< The driver's version.
+    std::string version;
+    std::string uuid;
+    std::string pci;
+
+    std::string library;  ///< The driver's library; the two indices count within it alone.
+    std::uint32_t platform_in_library = 0;
+    std::uint32_t device_in_platform = 0;
+
+    std::uint64_t memory_bytes = 0;
+    std::uint64_t largest_buffer_bytes = 0;
+    std::uint64_t cache_bytes = 0;
+    std::uint64_t local_memory_bytes = 0;
+    std::string local_memory;  ///< dedicated, global or none.
+    bool shares_host_memory = false;
+    std::uint64_t compute_units = 0;
+    std::uint64_t clock_mhz = 0;
+    std::uint64_t largest_work_group = 0;
+    std::uint64_t address_bits = 0;
+    bool fp64 = false;
+    std::string spirv_versions;             ///< As the driver lists them; empty if it takes none.
+    std::vector<std::string> spirv_routes;  ///< Of native, spir and ptx, the best first.
+};
+
+struct DriverFailure {
+    std::string library;
+    std::string message;
+};
+
+/// What the machine's drivers offer.
+struct Inventory {
+    std::vector<std::shared_ptr<const Device>> devices;
+    std::vector<DriverFailure> failures;
+};
+
+}  // namespace runner

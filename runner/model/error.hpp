@@ -1,0 +1,36 @@
+// The two ways in which work ends early: for the whole command, or for one case.
+#pragma once
+
+#include "model/choices.hpp"
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace runner {
+
+/// The job cannot be done. Its message is for the user, and the program exits with 2.
+class Refusal : public std::runtime_error {
+public:
+    template <class... Arguments>
+    explicit Refusal(fmt::format_string<Arguments...> message, Arguments&&... arguments)
+        : std::runtime_error{fmt::format(message, std::forward<Arguments>(arguments)...)} {}
+};
+
+/// One case ends with this status and reason; the run goes on.
+class CaseFailure : public std::runtime_error {
+public:
+    template <class... Arguments>
+    CaseFailure(Status status, fmt::format_string<Arguments...> reason, Arguments&&... arguments)
+        : std::runtime_error{fmt::format(reason, std::forward<Arguments>(arguments)...)},
+          status_{status} {}
+
+    [[nodiscard]] Status status() const { return status_; }
+
+private:
+    Status status_;
+};
+
+}  // namespace runner

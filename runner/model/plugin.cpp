@@ -1,0 +1,28 @@
+#include "model/plugin.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+namespace runner {
+
+std::string to_text(const Value& value) {
+    return std::visit([](const auto& held) { return fmt::format("{}", held); }, value);
+}
+
+const Parameter* Plugin::parameter(std::string_view wanted) const {
+    const auto found = std::ranges::find(parameters, wanted, &Parameter::name);
+    return found == parameters.end() ? nullptr : &*found;
+}
+
+Values Plugin::with_defaults(Values asked) const {
+    for (const Parameter& declared : parameters) asked.try_emplace(declared.name, declared.fallback);
+    return asked;
+}
+
+std::string kernel_folder(const std::string& plugin_path) {
+    return std::filesystem::path{plugin_path}.replace_extension(".kernels");
+}
+
+}  // namespace runner

@@ -1,0 +1,51 @@
+// What a plugin declares, as plain values.
+#pragma once
+
+#include "model/choices.hpp"
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace runner {
+
+using Value = std::variant<std::int64_t, double, std::string>;
+using Values = std::map<std::string, Value>;
+
+std::string to_text(const Value& value);
+
+struct Parameter {
+    std::string name;
+    std::string help;
+    ParameterType type = ParameterType::integer;
+    Value fallback;  ///< "auto" for an integer that the plugin settles itself.
+    std::vector<std::string> choices;
+    std::int64_t min = 0;
+    std::int64_t max = 0;
+    bool tuning = false;
+
+    [[nodiscard]] bool is_file() const {
+        return type == ParameterType::input || type == ParameterType::output;
+    }
+};
+
+struct Plugin {
+    std::string name;
+    std::string summary;
+    std::string path;
+    std::string size_unit;
+    std::string default_sizes;
+    bool size_in_bytes = false;
+    std::vector<Parameter> parameters;
+
+    [[nodiscard]] const Parameter* parameter(std::string_view wanted) const;
+    /// Every parameter's value: those asked for, and the defaults of the rest.
+    [[nodiscard]] Values with_defaults(Values asked) const;
+};
+
+/// Where a plugin's kernels and modules lie: NAME.kernels beside NAME.so.
+std::string kernel_folder(const std::string& plugin_path);
+
+}  // namespace runner

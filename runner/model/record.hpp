@@ -1,0 +1,108 @@
+// The result of one case: one line of results.jsonl.
+#pragma once
+
+#include "model/case.hpp"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace runner {
+
+inline constexpr int results_format = 1;
+
+struct Phase {
+    std::string name;
+    std::string clock = "device";
+    std::vector<double> samples_ns;
+    double median_ns = 0;
+    double mean_ns = 0;
+    double min_ns = 0;
+    double spread = 0;          ///< The interquartile range over the median.
+    double command_sum_ns = 0;  ///< The median sum of the commands' own times.
+    double wall_ns = 0;         ///< The median time that the host waited.
+    std::uint64_t bytes = 0;
+    std::uint64_t items = 0;
+    std::string unit;
+
+    /// 0 where nothing moved or no time passed.
+    [[nodiscard]] double bytes_per_s() const { return per_second(bytes); }
+    [[nodiscard]] double items_per_s() const { return per_second(items); }
+
+private:
+    [[nodiscard]] double per_second(std::uint64_t amount) const {
+        return median_ns > 0 ? static_cast<double>(amount) * 1e9 / median_ns : 0;
+    }
+};
+
+struct RecordedDevice {
+    std::string label;
+    std::string name;
+    std::string type;
+    std::string platform;
+    std::string driver;
+    std::string uuid;
+    std::string pci;
+    double peak_bytes_per_s = 0;  ///< 0 if it was not measured.
+};
+
+/// What a worker finds out.
+struct Outcome {
+    Status status = Status::error;
+    std::string reason;
+    Values params;  ///< All of them, with `auto` settled.
+    std::string build_route;
+    double build_ns = 0;
+    std::string build_cache;  ///< possible, off, or worker if an earlier case built the program.
+    std::string kernel_digest;
+    std::uint64_t iterations = 0;
+    std::string stopped;  ///< fixed, stable or budget.
+    std::vector<Phase> phases;
+    std::map<std::string, std::string> outputs;
+};
+
+struct Record : Outcome {
+    std::string id;
+    std::string name;
+    std::string plugin;
+    std::uint64_t size = 0;
+    std::string size_unit;
+    Settings settings;                ///< Those asked for, as in the id.
+    std::vector<std::string> tuning;  ///< Which of those leave the result as it is.
+    RecordedDevice device;
+    std::string build;
+    std::uint64_t seed = 0;
+    std::uint64_t attempt = 1;
+    std::string expect_failure;
+    bool expected = false;
+    std::string log;  ///< The tail of the worker's output.
+    std::string host;
+    std::string started;
+    double duration_s = 0;
+    std::string reproduce;
+
+    [[nodiscard]] bool failed_unexpectedly() const { return is_failure(status) && !expected; }
+    [[nodiscard]] bool passed_unexpectedly() const {
+        return status == Status::passed && !expect_failure.empty();
+    }
+    /// "source", or the build with its route: "spirv (ptx)".
+    [[nodiscard]] std::string build_text() const;
+    [[nodiscard]] const Phase* phase(std::string_view wanted) const;
+    /// The phase that stands for the case: "kernel", or else the first.
+    [[nodiscard]] const Phase* main_phase() const;
+    /// A kernel phase's bytes per second over the device's peak; 0 where either is unknown.
+    [[nodiscard]] double share_of_peak(const Phase& which) const;
+    /// For a host phase that does the kernel phase's work: its time over the kernel's. Else 0.
+    [[nodiscard]] double speed_up_over(const Phase& which) const;
+    [[nodiscard]] bool served_from_cache(const Phase& which) const {
+        return share_of_peak(which) > 1.05;
+    }
+};
+
+/// A record of the case that has yet to get its outcome.
+Record blank_record(const Case& which);
+
+/// "a=1 b=2"
+std::string settings_text(const Settings& settings);
+
+}  // namespace runner

@@ -1,0 +1,34 @@
+// Names as people spell them, and outside text made safe to show.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace runner {
+
+/// ASCII only, so that the locale has no say.
+std::string lower_case(std::string_view text);
+/// Lower case, with '-' as '_': the form in which keys, names and choices are matched.
+std::string folded(std::string_view name);
+std::string_view trimmed(std::string_view text);
+std::string replaced(std::string_view text, std::string_view from, std::string_view to);
+/// Leaves out empty pieces.
+std::vector<std::string> split(std::string_view text, std::string_view separators);
+std::string joined(const std::vector<std::string>& parts, std::string_view separator = ", ");
+
+/// "; did you mean 'x'?" if one of `known` is near `name`, or else the list of them.
+std::string suggestion(std::string_view name, const std::vector<std::string>& known);
+
+/// One word of a POSIX shell command.
+std::string shell_word(std::string_view text);
+
+bool is_utf8(std::string_view text);
+/// Valid UTF-8 with no control characters but line ends and tabs; the rest become U+FFFD.
+std::string printable(std::string_view text);
+/// The first line, made printable.
+std::string first_line(std::string_view text);
+/// `printable`, with its line ends and tabs as spaces.
+std::string one_line(std::string_view text);
+
+}  // namespace runner

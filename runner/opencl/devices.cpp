@@ -1,0 +1,160 @@
+#include "opencl/devices.hpp"
+
+#include "model/error.hpp"
+#include "model/text.hpp"
+#include "system/files.hpp"
+
+#include <dlfcn.h>
+#include <link.h>
+
+#include <algorithm>
+#include <array>
+
+namespace runner {
+namespace {
+
+// Queries from after OpenCL 1.2 and from extensions.
+constexpr cl_device_info query_il_version = 0x105B;
+constexpr cl_device_info query_uuid = 0x106A;
+constexpr cl_device_info query_pci_bus_info = 0x410F;
+constexpr cl_device_info query_nvidia_capability = 0x4000;
+
+/// For queries that a device need not know.
+template <class T>
+bool optional_query(const cl::Device& device, cl_device_info query, T& value) {
+    return clGetDeviceInfo(device(), query, sizeof(value), &value, nullptr) == CL_SUCCESS;
+}
+
+std::vector<cl::Platform> all_platforms() {
+    cl_uint count = 0;
+    const cl_int code = clGetPlatformIDs(0, nullptr, &count);
+    if (code == CL_PLATFORM_NOT_FOUND_KHR || (code == CL_SUCCESS && count == 0)) return {};
+    std::vector<cl::Platform> platforms;
+    cl::Platform::get(&platforms);
+    return platforms;
+}
+
+std::vector<cl::Device> devices_of(const cl::Platform& platform) {
+    std::vector<cl::Device> devices;
+    try {
+        platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+    } catch (const cl::Error& error) {
+        if (error.err() != CL_DEVICE_NOT_FOUND) throw;
+    }
+    return devices;
+}
+
+std::string type_name(cl_device_type type) {
+    // Simulators claim every type; they must not be taken for the best GPU.
+    if ((type & CL_DEVICE_TYPE_CPU) != 0) return "cpu";
+    if ((type & CL_DEVICE_TYPE_GPU) != 0) return "gpu";
+    return (type & CL_DEVICE_TYPE_ACCELERATOR) != 0 ? "accelerator" : "other";
+}
+
+std::string local_memory_kind(cl_device_local_mem_type type) {
+    if (type == CL_LOCAL) return "dedicated";
+    return type == CL_GLOBAL ? "global" : "none";
+}
+
+void add_extension_facts(const cl::Device& handle, Device& device) {
+    const std::vector<std::string> extensions = split(handle.getInfo<CL_DEVICE_EXTENSIONS>(), " ");
+    const auto has = [&](const char* name) { return std::ranges::count(extensions, name) > 0; };
+    device.fp64 = has("cl_khr_fp64");
+
+    std::array<std::uint8_t, 16> uuid{};
+    if (has("cl_khr_device_uuid") && optional_query(handle, query_uuid, uuid)) {
+        for (std::size_t i = 0; i < uuid.size(); ++i) {
+            const bool new_group = i == 4 || i == 6 || i == 8 || i == 10;
+            device.uuid += fmt::format("{}{:02x}", new_group ? "-" : "", uuid.at(i));
+        }
+    }
+    std::array<cl_uint, 4> pci{};
+    if (has("cl_khr_pci_bus_info") && optional_query(handle, query_pci_bus_info, pci)) {
+        device.pci = fmt::format("{:04x}:{:02x}:{:02x}.{:x}", pci[0], pci[1], pci[2], pci[3]);
+    }
+
+    std::array<char, 1024> versions{};
+    if (optional_query(handle, query_il_version, versions)) {
+        device.spirv_versions = trimmed({versions.data(), versions.size()});
+    }
+    if (device.address_bits != 64) return;
+    if (device.spirv_versions.find("SPIR-V") != std::string::npos) {
+        device.spirv_routes.emplace_back("native");
+    }
+    if (has("cl_khr_spir")) device.spirv_routes.emplace_back("spir");
+    cl_uint capability = 0;
+    if (has("cl_nv_device_attribute_query") &&
+        optional_query(handle, query_nvidia_capability, capability) && capability >= 6) {
+        device.spirv_routes.emplace_back("ptx");
+    }
+}
+
+Device describe_device(const cl::Device& handle, const cl::Platform& platform) {
+    Device device;
+    device.name = trimmed(handle.getInfo<CL_DEVICE_NAME>());
+    device.type = type_name(handle.getInfo<CL_DEVICE_TYPE>());
+    device.platform = trimmed(platform.getInfo<CL_PLATFORM_NAME>());
+    device.driver = trimmed(handle.getInfo<CL_DRIVER_VERSION>());
+    device.version = trimmed(handle.getInfo<CL_DEVICE_VERSION>());
+    device.memory_bytes = handle.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
+    device.largest_buffer_bytes = handle.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
+    device.cache_bytes = handle.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>();
+    device.local_memory_bytes = handle.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
+    device.local_memory = local_memory_kind(handle.getInfo<CL_DEVICE_LOCAL_MEM_TYPE>());
+    cl_bool unified = CL_FALSE;
+    optional_query(handle, CL_DEVICE_HOST_UNIFIED_MEMORY, unified);
+    device.shares_host_memory = unified != CL_FALSE || device.type == "cpu";
+    device.compute_units = handle.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
+    device.clock_mhz = handle.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>();
+    device.largest_work_group = handle.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>();
+    device.address_bits = handle.getInfo<CL_DEVICE_ADDRESS_BITS>();
+    add_extension_facts(handle, device);
+    return device;
+}
+
+/// The ICD loader passes over a library that does not load; this says why it does not.
+std::string real_path_of(const std::string& library) {
+    void* handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
+    if (handle == nullptr) throw Refusal{"it cannot be loaded: {}", dlerror()};
+    link_map* loaded = nullptr;
+    if (dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&loaded)) != 0) return library;
+    return resolved_path(loaded->l_name);
+}
+
+}  // namespace
+
+DriverListing list_devices(const std::string& library) {
+    DriverListing listing;
+    listing.real_path = real_path_of(library);
+    for (const cl::Platform& platform : all_platforms()) {
+        std::uint32_t position = 0;
+        for (const cl::Device& handle : devices_of(platform)) {
+            Device& device = listing.devices.emplace_back(describe_device(handle, platform));
+            device.library = library;
+            device.platform_in_library = listing.platforms;
+            device.device_in_platform = position++;
+        }
+        ++listing.platforms;
+    }
+    return listing;
+}
+
+cl::Device open_device(const Device& listed) {
+    const std::vector<cl::Platform> platforms = all_platforms();
+    if (listed.platform_in_library < platforms.size()) {
+        const cl::Platform& platform = platforms[listed.platform_in_library];
+        const std::vector<cl::Device> devices = devices_of(platform);
+        if (listed.device_in_platform < devices.size()) {
+            const cl::Device& handle = devices[listed.device_in_platform];
+            const Device now = describe_device(handle, platform);
+            if (now.name == listed.name && now.uuid == listed.uuid && now.pci == listed.pci &&
+                now.driver == listed.driver) {
+                return handle;
+            }
+        }
+    }
+    throw CaseFailure{Status::error, "{} ({}, driver {}) is no longer where its driver listed it",
+                      listed.label, listed.name, listed.driver};
+}
+
+}  // namespace runner

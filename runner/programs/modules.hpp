@@ -1,0 +1,21 @@
+// Finds a kernel's SPIR-V module and its translations, as `clrunner-spirv` writes them.
+#pragma once
+
+#include "system/files.hpp"
+
+#include <string>
+#include <vector>
+
+namespace runner {
+
+/// The module that the plugin's build made of `file` with these defines. Skips the case if there
+/// is none, and fails it if the sources have changed since.
+fs::path plugin_module(const fs::path& plugin_kernels, const std::string& file,
+                       std::vector<std::string> defines);
+
+/// The module for the route "spir" or "ptx": the translation that lies beside it under its digest,
+/// or else one made now. Skips the case if that takes tools which are not installed.
+std::string translated_module(const fs::path& module, const std::string& digest,
+                              const std::string& route);
+
+}  // namespace runner

@@ -1,0 +1,107 @@
+#include "report/comparison_text.hpp"
+
+#include "model/text.hpp"
+#include "model/units.hpp"
+
+#include <fmt/core.h>
+
+namespace runner {
+namespace {
+
+struct ChangeKind {
+    std::vector<CaseChange> Comparison::*cases;
+    const char* key;
+    const char* words;
+};
+
+constexpr std::array<ChangeKind, 5> change_kinds{{
+    {&Comparison::added, "new", "new"},
+    {&Comparison::started_passing, "started_passing", "started passing"},
+    {&Comparison::expected_failures, "expected_failures", "stopped passing as expected"},
+    {&Comparison::vanished, "vanished", "vanished"},
+    {&Comparison::stopped_passing, "stopped_passing", "stopped passing"},
+}};
+
+std::string verdict_words(Verdict verdict) {
+    return verdict == Verdict::noisy ? "too noisy to tell" : name_of(verdict);
+}
+
+std::string verdict_table(const Comparison& comparison, Verdict verdict) {
+    Columns table{"lrrrl", {"phase", "old", "new", "ratio (95% interval)", "case"}};
+    for (const PhaseVerdict& phase : comparison.phases) {
+        if (phase.verdict != verdict) continue;
+        table.row({phase.phase, time_text(phase.old_ns), time_text(phase.new_ns),
+                   ratio_with_interval(phase), phase.id});
+    }
+    return table.text();
+}
+
+}  // namespace
+
+std::string ratio_with_interval(const PhaseVerdict& phase) {
+    return fmt::format("{:#.3g}x ({:#.3g} to {:#.3g})", phase.ratio, phase.low, phase.high);
+}
+
+std::string comparison_summary(const Comparison& comparison) {
+    std::vector<std::string> counts;
+    for (const Verdict verdict : {Verdict::slower, Verdict::faster, Verdict::same, Verdict::noisy}) {
+        counts.push_back(fmt::format("{} {}", comparison.count(verdict), verdict_words(verdict)));
+    }
+    std::string text = counted(comparison.phases.size(), "phase") + ": " + joined(counts);
+    for (const ChangeKind& kind : change_kinds) {
+        const std::size_t cases = (comparison.*kind.cases).size();
+        if (cases > 0) text += fmt::format("; {} {}", counted(cases, "case"), kind.words);
+    }
+    return text;
+}
+
+std::string comparison_text(const Comparison& comparison, const Style& style, bool changes_only) {
+    std::string text;
+    const auto section = [&](const std::string& title, const std::string& body) {
+        if (!body.empty()) text += style.strong(title + ":") + "\n" + body + "\n";
+    };
+    for (const Verdict verdict : {Verdict::same, Verdict::noisy, Verdict::faster, Verdict::slower}) {
+        const bool change = verdict == Verdict::faster || verdict == Verdict::slower;
+        if (comparison.count(verdict) > 0 && (change || !changes_only)) {
+            section(verdict_words(verdict), verdict_table(comparison, verdict));
+        }
+    }
+    for (const ChangeKind& kind : change_kinds) {
+        std::string lines;
+        for (const CaseChange& change : comparison.*kind.cases) {
+            lines += wrapped(one_line(change.id) + "  " + change.detail, 2, 2);
+        }
+        section(kind.words, lines);
+    }
+    section("what else differs", wrapped(joined(comparison.environment, "\n"), 2, 2));
+    const std::string summary = wrapped(comparison_summary(comparison));
+    return text + (comparison.got_worse() ? style.bad(summary) : style.good(summary));
+}
+
+Json comparison_json(const Comparison& comparison) {
+    Json json{{"got_worse", comparison.got_worse()},
+              {"threshold_percent", 100 * comparison.threshold},
+              {"summary", comparison_summary(comparison)},
+              {"phases", Json::array()}};
+    for (const PhaseVerdict& phase : comparison.phases) {
+        json["phases"].push_back({{"id", phase.id},
+                                  {"phase", phase.phase},
+                                  {"verdict", name_of(phase.verdict)},
+                                  {"ratio", phase.ratio},
+                                  {"interval", {phase.low, phase.high}},
+                                  {"p", phase.p},
+                                  {"old_ns", phase.old_ns},
+                                  {"new_ns", phase.new_ns},
+                                  {"old_runs", phase.old_runs}});
+    }
+    for (const ChangeKind& kind : change_kinds) {
+        Json& list = json[kind.key] = Json::array();
+        for (const CaseChange& change : comparison.*kind.cases) {
+            list.push_back({{"id", change.id}, {"detail", change.detail}});
+        }
+    }
+    json["environment"] = comparison.environment;
+    return json;
+}
+
+}  // namespace runner

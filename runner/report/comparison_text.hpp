@@ -1,0 +1,22 @@
+// A comparison, for a terminal and for programs.
+#pragma once
+
+#include "compare/comparison.hpp"
+#include "report/columns.hpp"
+
+#include <string>
+
+namespace runner {
+
+/// "1.31x (1.25 to 1.38)"
+std::string ratio_with_interval(const PhaseVerdict& phase);
+
+/// "2 slower, 0 faster, 140 same, 8 too noisy to tell; 1 stopped passing"
+std::string comparison_summary(const Comparison& comparison);
+
+/// What got worse comes last, where it stays on the screen.
+std::string comparison_text(const Comparison& comparison, const Style& style, bool changes_only);
+
+Json comparison_json(const Comparison& comparison);
+
+}  // namespace runner

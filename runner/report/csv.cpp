@@ -1,0 +1,73 @@
+#include "model/text.hpp"
+#include "report/formats.hpp"
+
+#include <fmt/core.h>
+
+namespace runner {
+namespace {
+
+/// A spreadsheet would run a cell that begins like a formula.
+std::string csv_text(std::string_view outside) {
+    std::string text = printable(outside);
+    if (trimmed(text).find_first_of("=+-@") == 0 || text.starts_with('\t')) text.insert(0, "'");
+    if (text.find_first_of(",;\"\n\t") == std::string::npos) return text;
+    return '"' + replaced(text, "\"", "\"\"") + '"';
+}
+
+std::string csv_number(double value) {
+    return value > 0 ? fmt::format("{}", value) : "";
+}
+
+std::vector<std::string> csv_phase(const Record& record, const Phase& phase) {
+    return {csv_text(phase.name),
+            csv_text(phase.clock),
+            std::to_string(phase.samples_ns.size()),
+            fmt::format("{}", phase.median_ns),
+            fmt::format("{}", phase.mean_ns),
+            fmt::format("{}", phase.min_ns),
+            fmt::format("{}", phase.spread),
+            csv_number(phase.command_sum_ns),
+            csv_number(phase.wall_ns),
+            std::to_string(phase.bytes),
+            csv_number(std::round(phase.bytes_per_s())),
+            csv_number(std::round(phase.items_per_s())),
+            csv_text(phase.unit),
+            csv_number(record.share_of_peak(phase))};
+}
+
+std::string csv_rows(const Run& run, const Record& record) {
+    Settings params;
+    for (const auto& [name, value] : record.params) params[name] = to_text(value);
+    std::string start;
+    for (const std::string& cell :
+         {run.fact("/started"), record.id, record.name, record.plugin, std::to_string(record.size),
+          record.device.label, record.device.name, record.device.driver, record.build,
+          record.build_route, settings_text(params), name_of(record.status), record.reason,
+          settings_text(record.outputs)}) {
+        start += csv_text(cell) + ",";
+    }
+    if (record.phases.empty()) {
+        return start + std::string(csv_phase(record, {}).size() - 1, ',') + "\r\n";
+    }
+    std::string rows;
+    for (const Phase& phase : record.phases) {
+        rows += start + joined(csv_phase(record, phase), ",") + "\r\n";
+    }
+    return rows;
+}
+
+}  // namespace
+
+std::string csv_report(const Report& report) {
+    std::string csv =
+        "started,id,name,plugin,size,device,device_name,driver,build,build_route,params,status,"
+        "reason,outputs,phase,clock,samples,median_ns,mean_ns,min_ns,spread,command_sum_ns,wall_ns,"
+        "bytes,bytes_per_s,items_per_s,unit,share_of_peak\r\n";
+    for (const DatedFolder& dated : report.runs) {
+        const Run run = read_run(dated.folder, report.warn);
+        for (const Record& record : run.records) csv += csv_rows(run, record);
+    }
+    return csv;
+}
+
+}  // namespace runner

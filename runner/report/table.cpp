@@ -1,0 +1,182 @@
+#include "report/table.hpp"
+
+#include "model/text.hpp"
+#include "model/units.hpp"
+#include "report/related_cases.hpp"
+
+#include <fmt/core.h>
+
+#include <optional>
+
+namespace runner {
+namespace {
+
+constexpr std::size_t note_indent = 6;
+
+std::string table_title(const Record& record) {
+    const std::string job =
+        record.name == record.plugin ? record.name : record.name + " (" + record.plugin + ")";
+    return fmt::format("{} on {} ({}), {} {}", job, record.device.label, record.device.name,
+                       record.build, settings_text(record.settings));
+}
+
+/// The parameters that the config left open, and how the kernels were built.
+std::string set_up_text(const Record& record) {
+    Settings settled;
+    for (const auto& [name, value] : record.params) {
+        const auto asked = record.settings.find(name);
+        const bool open = asked == record.settings.end() || asked->second == "auto";
+        if (open && !to_text(value).empty()) settled[name] = to_text(value);
+    }
+    std::string text = settings_text(settled);
+    if (record.kernel_digest.empty()) return text;
+    const char* cache = "driver cache possible";
+    if (record.build_cache == "off") cache = "driver cache off";
+    if (record.build_cache == "worker") cache = "reused";
+    return fmt::format("{}{}{} build {} ({})", text, text.empty() ? "" : "; ", record.build_route,
+                       time_text(record.build_ns), cache);
+}
+
+std::vector<std::string> phase_cells(const Record& record, const Phase& phase) {
+    const auto time = [](double nanoseconds) { return nanoseconds > 0 ? time_text(nanoseconds) : ""; };
+    const auto rate = [](double value, const char* unit) {
+        return value > 0 ? rate_text(value, unit) : "";
+    };
+    const double share = record.share_of_peak(phase);
+    return {&phase == record.phases.data() ? size_text(record.size, record.size_unit) : "",
+            phase.name,
+            time_text(phase.median_ns),
+            time_text(phase.mean_ns),
+            time_text(phase.min_ns),
+            fmt::format("{:.{}f}%", 100 * phase.spread, phase.spread < 1 ? 1 : 0),
+            phase.clock == "host" ? "" : time(phase.command_sum_ns),
+            time(phase.wall_ns),
+            rate(phase.bytes_per_s(), "B/s"),
+            rate(phase.items_per_s(), ""),
+            share > 0 ? fmt::format("{:.0f}%", 100 * share) : ""};
+}
+
+std::string result_text(const Record& record, std::size_t sweep_size) {
+    std::vector<std::string> parts{counted(record.iterations, "iteration")};
+    if (record.stopped == "stable") parts.back() += " (stable)";
+    if (record.stopped == "budget") parts.back() += " (budget spent)";
+    if (sweep_size > 0) parts.push_back(fmt::format("* fastest of {}", sweep_size));
+    for (const Phase& phase : record.phases) {
+        if (record.served_from_cache(phase)) parts.emplace_back("above peak: served from cache");
+        if (const double times = record.speed_up_over(phase); times > 0) {
+            parts.push_back(fmt::format("speed-up over {} {:.2f}x", phase.name, times));
+        }
+    }
+    if (!record.outputs.empty()) parts.push_back(settings_text(record.outputs));
+    return joined(parts, "; ");
+}
+
+class TablePrinter {
+public:
+    TablePrinter(const Style& style, const Print& print) : style_{&style}, print_{&print} {}
+
+    void add(const Record& record, std::size_t sweep_size) {
+        // A long table is printed in parts, which keeps memory flat and the header in sight.
+        constexpr std::size_t most_cases = 100;
+        if (table_title(record) != title_ || cases_ == most_cases) flush();
+        title_ = table_title(record);
+        ++cases_;
+        if (record.status != Status::passed) {
+            const std::string line = fmt::format("{} {}: {}", size_text(record.size, record.size_unit),
+                                                 name_of(record.status), first_line(record.reason));
+            const std::string text = wrapped(line, 2, note_indent - 2);
+            note(record.failed_unexpectedly() ? style_->bad(text) : text);
+            return;
+        }
+        if (!table_) table_.emplace("rlrrrrrrrrr", header(record));
+        for (const Phase& phase : record.phases) table_->row(phase_cells(record, phase));
+        // Said once for as long as it holds.
+        const std::string set_up = set_up_text(record);
+        const std::string same_but_for_cache = set_up.substr(0, set_up.rfind(" ("));
+        if (std::exchange(set_up_, same_but_for_cache) != same_but_for_cache) {
+            note(wrapped(set_up, note_indent));
+        }
+        const std::string result = wrapped(result_text(record, sweep_size), note_indent);
+        note(sweep_size > 0 ? style_->good(result) : result);
+    }
+
+    void flush() {
+        if (cases_ == 0) return;
+        (*print_)(style_->strong(wrapped(trimmed(title_), 0, 2)) + opening_ +
+                  (table_ ? table_->text() : "") + "\n");
+        table_.reset();
+        opening_.clear();
+        set_up_.clear();
+        cases_ = 0;
+    }
+
+private:
+    static std::vector<std::string> header(const Record& record) {
+        const Phase* main = record.main_phase();
+        const std::string unit = main == nullptr || main->unit.empty() ? "items" : main->unit;
+        return {"size",    "phase", "median",  "mean",      "min", "spread",
+                "cmd sum", "wall",  "bytes/s", unit + "/s", "peak"};
+    }
+
+    void note(const std::string& text) {
+        if (table_) return table_->note(text);
+        opening_ += text;
+    }
+
+    const Style* style_;
+    const Print* print_;
+    std::string title_;
+    std::string opening_;
+    std::string set_up_;
+    std::optional<Columns> table_;
+    std::size_t cases_ = 0;
+};
+
+std::string failure_text(const Record& record, const Style& style) {
+    constexpr std::size_t most_lines = 30;
+    std::vector<std::string> reason = split(record.reason, "\n");
+    if (reason.size() > most_lines) {
+        reason.erase(reason.begin() + most_lines / 2, reason.end() - most_lines / 2);
+        reason.insert(reason.begin() + most_lines / 2, "[the rest is in results.jsonl]");
+    }
+    const std::string heading = name_of(record.status) + ": " + one_line(record.id);
+    std::string text = record.expected ? heading + "\n" : style.bad(heading) + "\n";
+    if (record.expected) text += wrapped("expected: " + record.expect_failure, 2);
+    return text + wrapped(joined(reason, "\n"), 2) + "  " + one_line(record.reproduce) + "\n\n";
+}
+
+}  // namespace
+
+void print_tables(const LastAttempts& records, const Style& style, const Print& print) {
+    Sweeps sweeps;
+    BuildPairs pairs;
+    records.for_each([&](const Record& record) {
+        sweeps.add(record);
+        pairs.note_source(record);
+    });
+    TablePrinter printer{style, print};
+    Columns winners{"llrrl", {"job", "device", "size", "median", "settings"}};
+    records.for_each([&](const Record& record) {
+        const std::size_t sweep_size = sweeps.won_among(record);
+        printer.add(record, sweep_size);
+        pairs.pair_with_source(record);
+        if (sweep_size == 0) return;
+        winners.row({record.name + " " + record.build, record.device.label,
+                     size_text(record.size, record.size_unit),
+                     time_text(record.main_phase()->median_ns), settings_text(record.settings)});
+    });
+    printer.flush();
+    if (!winners.empty()) print(style.strong("Fastest of each sweep\n") + winners.text() + "\n");
+    print(pairs.text(style));
+}
+
+void print_failures(const LastAttempts& records, const Style& style, const Print& print) {
+    records.for_each([&](const Record& record) {
+        if (is_failure(record.status)) print(failure_text(record, style));
+        if (!record.passed_unexpectedly()) return;
+        print(style.good("now passes: " + one_line(record.id)) + "\n" +
+              wrapped("expect_failure can go: " + record.expect_failure, 2) + "\n");
+    });
+}
+
+}  // namespace runner

@@ -1,0 +1,37 @@
+// A results folder that this process is writing.
+#pragma once
+
+#include "results/reading.hpp"
+
+#include <string>
+
+namespace runner {
+
+class ResultsFolder {
+public:
+    /// Makes the folder if need be and locks it. Refuses one that another runner holds.
+    explicit ResultsFolder(fs::path path);
+
+    /// A folder under `parent` that no other run has, named after the time.
+    static fs::path make_fresh(const fs::path& parent);
+
+    [[nodiscard]] const fs::path& path() const { return path_; }
+    [[nodiscard]] bool has_run() const;
+
+    void write_run_file(const Json& info) const;
+
+    /// Removes what a runner that was killed in mid-write left at the end.
+    void drop_unfinished_line(const Warn& warn);
+
+    /// The lines are on disk, whole, when this returns; if it throws, none of them is.
+    void append_lines(const std::string& lines);
+    void append(const Record& record);
+
+private:
+    [[noreturn]] void refuse_write() const;
+
+    fs::path path_;
+    Descriptor records_;
+};
+
+}  // namespace runner

@@ -1,0 +1,118 @@
+#include "results/reading.hpp"
+
+#include "model/error.hpp"
+#include "model/text.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <unordered_map>
+
+namespace runner {
+namespace {
+
+std::ifstream open_records(const fs::path& path) {
+    std::ifstream in{path, std::ios::binary};
+    if (!in) throw Refusal{"cannot read {}: {}", path.string(), system_error_text()};
+    return in;
+}
+
+}  // namespace
+
+void check_format(const Json& format, const std::string& where) {
+    if (!format.is_number() || format < 1) throw std::invalid_argument{"it has no format number"};
+    if (format > results_format) {
+        throw Refusal{"{} has results format {}, and this runner reads up to format {}; use a "
+                      "newer clrunner",
+                      where, json_text(format), results_format};
+    }
+}
+
+Json read_run_file(const fs::path& folder) {
+    const fs::path path = folder / run_file;
+    if (!is_file(path)) {
+        throw Refusal{"{} is not a results folder: it has no {}", folder.string(), run_file};
+    }
+    try {
+        Json info = parse_json(read_file(path));
+        check_format(info.at("format"), path);
+        return info;
+    } catch (const Refusal&) {
+        throw;
+    } catch (const std::exception& error) {
+        throw Refusal{"{} is damaged: {}", path.string(), error.what()};
+    }
+}
+
+void for_each_line(const fs::path& folder, const Warn& warn,
+                   const std::function<void(Line&)>& parse) {
+    const fs::path path = folder / records_file;
+    std::ifstream in = open_records(path);
+    Line line;
+    std::streamoff next = 0;
+    for (std::size_t number = 1; std::getline(in, line.text); ++number) {
+        line.offset = std::exchange(next, next + std::ssize(line.text) + 1);
+        line.place = fmt::format("{}:{}", path.native(), number);
+        if (trimmed(line.text).empty()) continue;
+        try {
+            parse(line);
+        } catch (const Refusal&) {
+            throw;
+        } catch (const std::exception& error) {
+            warn(fmt::format("{}: a damaged line is left out: {}", line.place, error.what()));
+        }
+    }
+    if (in.bad()) throw Refusal{"cannot read {}: {}", path.string(), system_error_text()};
+}
+
+void for_each_record(const fs::path& folder, const Warn& warn, const RecordVisitor& visit) {
+    for_each_line(folder, warn, [&](const Line& line) {
+        const Json json = parse_json(line.text);
+        check_format(json.at("format"), line.place);
+        visit(json.get<Record>(), line);
+    });
+}
+
+LastAttempts::LastAttempts(const fs::path& folder, const Warn& warn)
+    : file_{folder / records_file} {
+    std::map<std::string, std::size_t> device_order;
+    std::unordered_map<std::string, std::size_t> positions;
+    std::vector<std::pair<std::size_t, std::streamoff>> cases;
+    for_each_record(folder, warn, [&](const Record& record, const Line& line) {
+        const auto device = device_order.emplace(record.device.label, device_order.size()).first;
+        const auto [position, fresh] = positions.emplace(record.id, cases.size());
+        if (fresh) cases.emplace_back();
+        cases[position->second] = {device->second, line.offset};
+    });
+    std::ranges::stable_sort(cases, {}, [](const auto& entry) { return entry.first; });
+    offsets_.reserve(cases.size());
+    for (const auto& entry : cases) offsets_.push_back(entry.second);
+}
+
+void LastAttempts::for_each(const std::function<void(const Record&)>& visit) const {
+    std::ifstream in = open_records(file_);
+    std::string line;
+    for (const std::streamoff offset : offsets_) {
+        std::getline(in.seekg(offset), line);
+        visit(parse_json(line).get<Record>());
+    }
+}
+
+std::string Run::fact(const std::string& pointer) const {
+    const Json::json_pointer where{pointer};
+    if (!info.contains(where)) return "";
+    const Json& value = info.at(where);
+    return value.is_string() ? value.get<std::string>() : json_text(value);
+}
+
+Run read_run(const fs::path& folder, const Warn& warn) {
+    Run run{folder, read_run_file(folder), {}};
+    std::unordered_map<std::string, std::size_t> positions;
+    for_each_record(folder, warn, [&](Record&& record, const Line& /*line*/) {
+        const auto [position, fresh] = positions.emplace(record.id, run.records.size());
+        if (fresh) run.records.emplace_back();
+        run.records[position->second] = std::move(record);
+    });
+    return run;
+}
+
+}  // namespace runner

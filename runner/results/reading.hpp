@@ -1,0 +1,60 @@
+// Reads results folders, of any format up to this release's.
+#pragma once
+
+#include "model/json.hpp"
+#include "system/files.hpp"
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace runner {
+
+inline constexpr const char* run_file = "run.json";
+inline constexpr const char* records_file = "results.jsonl";
+
+using Warn = std::function<void(const std::string&)>;
+
+/// The folder's run.json. Refuses a folder without one, and a newer format.
+Json read_run_file(const fs::path& folder);
+
+/// Refuses a format that is newer than this release's.
+void check_format(const Json& format, const std::string& where);
+
+struct Line {
+    std::string text;
+    std::string place;  ///< file:number
+    std::streamoff offset = 0;
+};
+
+/// Calls `parse` for each line of results.jsonl. If that throws anything but a `Refusal`, the line
+/// goes to `warn` as damaged, and the rest are still read.
+void for_each_line(const fs::path& folder, const Warn& warn, const std::function<void(Line&)>& parse);
+
+using RecordVisitor = std::function<void(Record&&, const Line&)>;
+
+void for_each_record(const fs::path& folder, const Warn& warn, const RecordVisitor& visit);
+
+/// Each case's last attempt, device by device, without holding the records in memory.
+class LastAttempts {
+public:
+    LastAttempts(const fs::path& folder, const Warn& warn);
+    void for_each(const std::function<void(const Record&)>& visit) const;
+
+private:
+    fs::path file_;
+    std::vector<std::streamoff> offsets_;
+};
+
+struct Run {
+    std::string folder;
+    Json info;                    ///< run.json
+    std::vector<Record> records;  ///< Each case's last attempt, in the order of first attempts.
+
+    /// A text of run.json by its JSON pointer; "" if there is none.
+    [[nodiscard]] std::string fact(const std::string& pointer) const;
+};
+
+Run read_run(const fs::path& folder, const Warn& warn);
+
+}  // namespace runner

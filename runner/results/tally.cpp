@@ -1,0 +1,37 @@
+#include "results/tally.hpp"
+
+#include "model/text.hpp"
+#include "model/units.hpp"
+
+#include <fmt/core.h>
+
+namespace runner {
+
+void Tally::add(const Record& record) {
+    ++total;
+    ++by_status[record.status];
+    if (is_failure(record.status)) ++(record.expected ? expected_failures : unexpected_failures);
+}
+
+std::uint64_t Tally::count(Status status) const {
+    const auto found = by_status.find(status);
+    return found == by_status.end() ? 0 : found->second;
+}
+
+std::string Tally::text() const {
+    std::vector<std::string> parts;
+    parts.reserve(by_status.size());
+    for (const auto& [status, cases] : by_status) {
+        parts.push_back(fmt::format("{} {}", cases, name_of(status)));
+    }
+    std::string text = counted(total, "case") + (parts.empty() ? "" : ": ") + joined(parts);
+    if (expected_failures > 0) text += " (" + counted(expected_failures, "expected failure") + ")";
+    return text;
+}
+
+int Tally::exit_code() const {
+    if (unexpected_failures > 0) return exit_failed;
+    return count(Status::passed) + expected_failures > 0 ? exit_ok : exit_refused;
+}
+
+}  // namespace runner

@@ -1,0 +1,28 @@
+// Counts of a run's cases, and the exit code that they add up to.
+#pragma once
+
+#include "model/record.hpp"
+
+#include <map>
+#include <string>
+
+namespace runner {
+
+inline constexpr int exit_ok = 0;
+inline constexpr int exit_failed = 1;
+inline constexpr int exit_refused = 2;
+
+struct Tally {
+    std::map<Status, std::uint64_t> by_status;
+    std::uint64_t total = 0;
+    std::uint64_t expected_failures = 0;
+    std::uint64_t unexpected_failures = 0;
+
+    void add(const Record& record);
+    [[nodiscard]] std::uint64_t count(Status status) const;
+    /// "8 cases: 5 passed, 1 wrong, 2 skipped (1 expected failure)"
+    [[nodiscard]] std::string text() const;
+    [[nodiscard]] int exit_code() const;
+};
+
+}  // namespace runner

@@ -1,0 +1,175 @@
+/* The binary contract between the runner and a plugin. C++ authors want <clrunner/plugin.hpp>.
+ *
+ * - Only fixed-width scalars, strings, function pointers and OpenCL handles cross; no exception.
+ * - A struct begins with its size and grows only at its end, by 64-bit fields.
+ * - Strings are UTF-8 and end with a NUL. The runner copies those that it is given. Those that it
+ *   returns, and every OpenCL handle that it hands out, stay valid until tear_down() returns.
+ * - The runner calls a plugin from one thread, and the plugin calls back from that thread. */
+#ifndef CLRUNNER_ABI_H
+#define CLRUNNER_ABI_H
+
+#ifndef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 120
+#endif
+#include <CL/cl.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define CLRUNNER_INTERFACE_VERSION 1
+
+/* Whoever returns anything but CLRUNNER_OK has given the reason to fail() first. A plugin that
+ * gets such a status from the runner returns it unchanged. */
+typedef int64_t clrunner_status;
+#define CLRUNNER_OK 0
+#define CLRUNNER_ERROR 1   /* The case could not be run; from plan(), the config is refused. */
+#define CLRUNNER_WRONG 2   /* The device computed a wrong result. */
+#define CLRUNNER_SKIPPED 3 /* This device or build cannot do what was asked. */
+
+/* clrunner_parameter.type */
+#define CLRUNNER_INTEGER 1
+#define CLRUNNER_REAL 2
+#define CLRUNNER_CHOICE 3
+#define CLRUNNER_TEXT 4
+#define CLRUNNER_INPUT_FILE 5
+#define CLRUNNER_OUTPUT_FILE 6
+
+/* clrunner_parameter.flags */
+#define CLRUNNER_TUNING 1U    /* Changes the speed, not the result: sweeps mark the fastest. */
+#define CLRUNNER_AUTOMATIC 2U /* An integer whose default is `auto`, which reads as 0. */
+
+typedef struct clrunner_parameter {
+    uint64_t struct_size;
+    const char* name; /* Lower-case letters, digits and '_'. */
+    const char* help;
+    uint64_t type;
+    uint64_t flags;
+    const char* text; /* A choice's values as "a|b|c", the default first; a text's default. */
+    int64_t integer;  /* An integer's default, with its bounds below. */
+    int64_t min;
+    int64_t max;
+    double real; /* A real's default. */
+} clrunner_parameter;
+
+/* clrunner_phase.clock */
+#define CLRUNNER_DEVICE_CLOCK 0 /* From the first command's start to the last one's end. */
+#define CLRUNNER_HOST_CLOCK 1   /* From begin_phase() to the end of end_phase()'s wait. */
+
+typedef struct clrunner_phase {
+    uint64_t struct_size;
+    const char* name; /* "kernel" is the phase that is set against the device's peak. */
+    uint64_t clock;
+    uint64_t bytes;   /* The bytes that one iteration must read and write; 0 for no rate. */
+    uint64_t items;   /* Its work in the plugin's own unit; 0 for no rate. */
+    const char* unit; /* "hashes", "FLOP"; may be NULL without items. */
+} clrunner_phase;
+
+/* clrunner_host.flags */
+#define CLRUNNER_SPIRV_BUILD 1U /* Kernels come from SPIR-V modules. */
+
+/* The flags of clrunner_host.kernel() */
+#define CLRUNNER_HELPER 1U /* Not under test: a config's `kernel` and `build_options` pass it by. */
+
+typedef struct clrunner_host clrunner_host;
+
+/* The runner's side of one case. During plan() the OpenCL handles are NULL, and the functions from
+ * kernel() on fail. */
+struct clrunner_host {
+    uint64_t struct_size;
+    void* runner; /* Private to the runner. */
+    uint64_t size;
+    uint64_t seed;
+    uint64_t flags;
+    cl_device_id device;
+    cl_context context;
+    cl_command_queue queue;
+
+    /* Both return the status that the caller should return. */
+    clrunner_status (*fail)(const clrunner_host*, clrunner_status status, const char* reason);
+    clrunner_status (*fail_opencl)(const clrunner_host*, const char* call, int64_t code);
+
+    /* A parameter's value. get_text() serves choices and files too; a file not given is "". */
+    clrunner_status (*get_integer)(const clrunner_host*, const char* name, int64_t* value);
+    clrunner_status (*get_real)(const clrunner_host*, const char* name, double* value);
+    clrunner_status (*get_text)(const clrunner_host*, const char* name, const char** value);
+
+    /* Records what `auto` came to. */
+    clrunner_status (*chose_integer)(const clrunner_host*, const char* name, int64_t value);
+    clrunner_status (*chose_text)(const clrunner_host*, const char* name, const char* value);
+
+    /* In plan(): replaces the size, as when an input file decides it. */
+    clrunner_status (*set_size)(const clrunner_host*, uint64_t size);
+
+    /* Counts one device buffer and some host memory; either may be 0. What plan() reserves is
+     * checked as a whole before set_up(); later calls are checked afresh as they add up. */
+    clrunner_status (*reserve)(const clrunner_host*, uint64_t device_bytes, uint64_t host_bytes);
+
+    /* Builds `file` of the plugin's kernel folder by the case's route. `defines` is "A=1 B=2". */
+    clrunner_status (*kernel)(const clrunner_host*, const char* file, const char* name,
+                              const char* defines, uint64_t flags, cl_kernel* kernel);
+
+    /* A phase is timed once per run(). Its commands are held back until end_phase() or wait(), so
+     * a blocking OpenCL call inside a device-clock phase must come after wait(). */
+    clrunner_status (*begin_phase)(const clrunner_host*, const clrunner_phase* phase);
+    clrunner_status (*end_phase)(const clrunner_host*);
+
+    /* Enqueues a kernel after all earlier commands. `local` may be NULL. */
+    clrunner_status (*launch)(const clrunner_host*, cl_kernel kernel, uint64_t dimensions,
+                              const uint64_t* global, const uint64_t* local);
+
+    /* Any other command goes on `queue` with the wait list that before_command() gives; then
+     * after_command() takes over the caller's reference to the command's event. */
+    clrunner_status (*before_command)(const clrunner_host*, uint32_t* count,
+                                      const cl_event** events);
+    clrunner_status (*after_command)(const clrunner_host*, cl_event event);
+
+    /* Returns when every command so far has ended. */
+    clrunner_status (*wait)(const clrunner_host*);
+
+    /* Adds an entry to the record's `outputs`. */
+    clrunner_status (*output)(const clrunner_host*, const char* name, const char* value);
+
+    /* In save(): replaces the file of an output parameter in one step, if the config named one. */
+    clrunner_status (*write_file)(const clrunner_host*, const char* parameter, const void* data,
+                                  uint64_t bytes);
+};
+
+/* clrunner_plugin.flags */
+#define CLRUNNER_SIZE_IN_BYTES 1U /* Sizes may be written as 8MiB. */
+
+typedef struct clrunner_plugin {
+    uint64_t struct_size;
+    uint64_t interface_version; /* The oldest runner interface that the plugin works with. */
+    const char* name;           /* Lower-case letters, digits and '_'. */
+    const char* summary;
+    const char* size_unit;     /* What a size counts, in the plural. */
+    const char* default_sizes; /* One size or a range, as in a config: "2^20..2^25". */
+    uint64_t flags;
+    uint64_t parameter_count;
+    const clrunner_parameter* const* parameters;
+
+    /* Optional. With no device: refuses the case, or settles its size and reserves its memory. */
+    clrunner_status (*plan)(const clrunner_host*);
+    /* Allocates and builds. If it fails, it frees what it made: tear_down() is not called. */
+    clrunner_status (*set_up)(const clrunner_host*, void** state);
+    /* Overwrites all outputs, so that an earlier iteration's result cannot pass for the next. */
+    clrunner_status (*poison)(const clrunner_host*, void* state);
+    /* One iteration: the same phases, in the same order, each time. */
+    clrunner_status (*run)(const clrunner_host*, void* state);
+    /* Checks what the last run() computed. */
+    clrunner_status (*verify)(const clrunner_host*, void* state);
+    /* Optional. Writes output files; called once, and only after the last verify() has passed. */
+    clrunner_status (*save)(const clrunner_host*, void* state);
+    void (*tear_down)(void* state);
+} clrunner_plugin;
+
+/* A plugin's one exported symbol. What it points to lives as long as the process. */
+__attribute__((visibility("default"))) const clrunner_plugin* clrunner_plugin_entry(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

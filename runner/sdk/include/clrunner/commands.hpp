@@ -1,0 +1,180 @@
+// Timed phases and the commands in them. Each command starts after the one before it has ended.
+#pragma once
+
+#include <clrunner/kernel.hpp>
+#include <clrunner/memory.hpp>
+#include <clrunner/plan.hpp>
+
+#include <cstring>
+#include <initializer_list>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+namespace clrunner {
+
+/// What one iteration of a phase does. A zero gives no rate.
+struct Work {
+    std::uint64_t bytes = 0;
+    std::uint64_t items = 0;
+    const char* unit = "items";
+};
+
+/// One to three extents.
+using Range = std::initializer_list<std::uint64_t>;
+
+class Commands : public Settings {
+public:
+    explicit Commands(const clrunner_host& host) : Settings{host}, queue_{host.queue, true} {}
+
+    /// Times the commands that `body` enqueues, by the device's clock.
+    template <class Body>
+    void phase(const char* name, Work work, const Body& body) {
+        timed(name, CLRUNNER_DEVICE_CLOCK, work, body);
+    }
+
+    /// Times `body` itself, with any commands that it enqueues, by the host's clock.
+    template <class Body>
+    void host_phase(const char* name, Work work, const Body& body) {
+        timed(name, CLRUNNER_HOST_CLOCK, work, body);
+    }
+
+    /// A phase of transfers. The host does a mapped transfer's copying, so its clock times that.
+    template <class Body>
+    void transfer_phase(const char* name, HostMemory kind, std::uint64_t bytes, const Body& body) {
+        timed(name, kind == HostMemory::mapped ? CLRUNNER_HOST_CLOCK : CLRUNNER_DEVICE_CLOCK,
+              {.bytes = bytes}, body);
+    }
+
+    /// The phase "upload" of one array.
+    template <class T>
+    void upload_phase(const HostArray<T>& from, const Buffer<T>& to) {
+        transfer_phase("upload", from.kind(), from.size_bytes(), [&] { copy(from, to); });
+    }
+
+    /// The phase "download" of one array.
+    template <class T>
+    void download_phase(const Buffer<T>& from, const HostArray<T>& to) {
+        transfer_phase("download", to.kind(), to.size_bytes(), [&] { copy(from, to); });
+    }
+
+    /// `global` is rounded up to whole work-groups. With no `local`, the driver picks.
+    void launch(const Kernel& kernel, Range global, Range local = {}) {
+        if (local.size() != 0 && local.size() != global.size()) {
+            throw Error{"kernel ", kernel.name(), ": global and local sizes differ in dimensions"};
+        }
+        std::vector<std::uint64_t> whole{global};
+        for (std::size_t i = 0; i < local.size(); ++i) {
+            if (local.begin()[i] != 0) whole[i] = round_up(whole[i], local.begin()[i]);
+        }
+        call(&clrunner_host::launch, kernel.handle()(), std::uint64_t{whole.size()}, whole.data(),
+             local.size() == 0 ? nullptr : local.begin());
+    }
+
+    /// Enqueues a transfer and does not wait for it.
+    template <class T>
+    void copy(const HostArray<T>& from, const Buffer<T>& to) {
+        if (from.kind() != HostMemory::mapped) return enqueue_write<T>(from, to, 0);
+        through_mapping(to, from.size_bytes(), CL_MAP_WRITE_INVALIDATE_REGION,
+                        [&](void* mapped) { std::memcpy(mapped, from.data(), from.size_bytes()); });
+    }
+
+    template <class T>
+    void copy(const Buffer<T>& from, const HostArray<T>& to) {
+        if (to.kind() != HostMemory::mapped) return enqueue_read<T>(from, to, 0);
+        through_mapping(from, to.size_bytes(), CL_MAP_READ,
+                        [&](void* mapped) { std::memcpy(to.data(), mapped, to.size_bytes()); });
+    }
+
+    /// Writes `values` from element `first` on, and waits.
+    template <class T>
+    void store(std::type_identity_t<std::span<const T>> values, const Buffer<T>& to,
+               std::uint64_t first = 0) {
+        enqueue_write(values, to, first);
+        wait();
+    }
+
+    /// Reads `values` from element `first` on, and waits.
+    template <class T>
+    void load(const Buffer<T>& from, std::type_identity_t<std::span<T>> values,
+              std::uint64_t first = 0) {
+        enqueue_read(from, values, first);
+        wait();
+    }
+
+    /// Enqueues setting every byte of the buffer.
+    template <class T>
+    void fill(const Buffer<T>& buffer, std::uint8_t byte) {
+        // In pieces, so as not to depend on a driver counting a fill's bytes in 64 bits.
+        constexpr std::uint64_t piece = std::uint64_t{1} << 30U;
+        for (std::uint64_t done = 0; done < buffer.size_bytes(); done += piece) {
+            command([&](const auto* after, cl::Event* event) {
+                queue_.enqueueFillBuffer(buffer.handle(), byte, done,
+                                         std::min(piece, buffer.size_bytes() - done), after, event);
+            });
+        }
+    }
+
+    /// Any other command: `enqueue(after, event)` passes both on to one call on `queue()`.
+    template <class Enqueue>
+    void command(const Enqueue& enqueue) {
+        std::uint32_t count = 0;
+        const cl_event* events = nullptr;
+        call(&clrunner_host::before_command, &count, &events);
+        std::vector<cl::Event> after;
+        after.reserve(count);
+        for (cl_event earlier : std::span{events, count}) after.emplace_back(earlier, true);
+        cl::Event event;
+        enqueue(&std::as_const(after), &event);
+        call(&clrunner_host::after_command, std::exchange(event(), nullptr));
+    }
+
+    /// Returns when every command so far has ended.
+    void wait() { call(&clrunner_host::wait); }
+
+    [[nodiscard]] const cl::CommandQueue& queue() const { return queue_; }
+
+private:
+    template <class Body>
+    void timed(const char* name, std::uint64_t clock, Work work, const Body& body) {
+        const clrunner_phase phase{sizeof(phase), name, clock, work.bytes, work.items, work.unit};
+        call(&clrunner_host::begin_phase, &phase);
+        body();
+        call(&clrunner_host::end_phase);
+    }
+
+    template <class T>
+    void enqueue_write(std::span<const T> values, const Buffer<T>& to, std::uint64_t first) {
+        command([&](const auto* after, cl::Event* event) {
+            queue_.enqueueWriteBuffer(to.handle(), CL_FALSE, first * sizeof(T), values.size_bytes(),
+                                      values.data(), after, event);
+        });
+    }
+
+    template <class T>
+    void enqueue_read(const Buffer<T>& from, std::span<T> values, std::uint64_t first) {
+        command([&](const auto* after, cl::Event* event) {
+            queue_.enqueueReadBuffer(from.handle(), CL_FALSE, first * sizeof(T),
+                                     values.size_bytes(), values.data(), after, event);
+        });
+    }
+
+    template <class T, class Use>
+    void through_mapping(const Buffer<T>& buffer, std::uint64_t bytes, cl_map_flags access,
+                         const Use& use) {
+        void* mapped = nullptr;
+        command([&](const auto* after, cl::Event* event) {
+            mapped =
+                queue_.enqueueMapBuffer(buffer.handle(), CL_FALSE, access, 0, bytes, after, event);
+        });
+        wait();
+        use(mapped);
+        command([&](const auto* after, cl::Event* event) {
+            queue_.enqueueUnmapMemObject(buffer.handle(), mapped, after, event);
+        });
+    }
+
+    cl::CommandQueue queue_;
+};
+
+}  // namespace clrunner

@@ -1,0 +1,56 @@
+// Typed memory on the device and on the host. `Context` makes both.
+#pragma once
+
+#include <clrunner/opencl.hpp>
+#include <clrunner/parameters.hpp>
+
+#include <cstdint>
+#include <span>
+#include <utility>
+
+namespace clrunner {
+
+/// The byte that outputs are overwritten with. As a float or a double it is a NaN.
+inline constexpr std::uint8_t poison_byte = 0xff;
+
+template <class T>
+class Buffer {
+public:
+    Buffer() = default;
+    Buffer(cl::Buffer handle, std::uint64_t size) : handle_{std::move(handle)}, size_{size} {}
+
+    [[nodiscard]] const cl::Buffer& handle() const { return handle_; }
+    [[nodiscard]] std::uint64_t size() const { return size_; }
+    [[nodiscard]] std::uint64_t size_bytes() const { return size_ * sizeof(T); }
+
+private:
+    cl::Buffer handle_;
+    std::uint64_t size_ = 0;
+};
+
+/// How data travels between a host array and a device buffer.
+enum class HostMemory : std::uint8_t {
+    pageable,  ///< Ordinary memory, copied by the driver.
+    pinned,    ///< Memory from the driver, which a discrete GPU reaches by DMA.
+    mapped,    ///< Ordinary memory, copied by the host through a mapping of the device buffer.
+};
+
+/// The parameter that `Context::host_memory` reads. List it in `describe` to offer it.
+inline constexpr Choice host_memory{"host_memory",
+                                    "Host side of transfers; auto is pinned on a discrete device",
+                                    "auto|pageable|pinned|mapped"};
+
+/// A view of host memory that the context owns until the case ends.
+template <class T>
+class HostArray : public std::span<T> {
+public:
+    HostArray() = default;
+    HostArray(std::span<T> values, HostMemory kind) : std::span<T>{values}, kind_{kind} {}
+
+    [[nodiscard]] HostMemory kind() const { return kind_; }
+
+private:
+    HostMemory kind_ = HostMemory::pageable;
+};
+
+}  // namespace clrunner

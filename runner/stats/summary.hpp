@@ -1,0 +1,19 @@
+// Summaries of samples, and when there are enough of them.
+#pragma once
+
+#include <span>
+#include <vector>
+
+namespace runner {
+
+/// Interpolates between neighbours. 0 for no samples.
+double quantile(std::vector<double> samples, double fraction);
+double median(const std::vector<double>& samples);
+double mean(std::span<const double> samples);
+/// The interquartile range over the median.
+double relative_spread(const std::vector<double>& samples);
+
+/// Whether the median's 95% confidence interval, from order statistics, is within 1% of it.
+bool median_is_stable(std::vector<double> samples);
+
+}  // namespace runner

@@ -1,0 +1,108 @@
+#include "supervisor/drivers.hpp"
+
+#include "model/text.hpp"
+#include "supervisor/worker_process.hpp"
+
+#include <future>
+#include <map>
+#include <set>
+
+namespace runner {
+namespace {
+
+struct Registration {
+    std::string library;
+    std::string source;  ///< The .icd file or variable that names it.
+};
+
+void register_icd_file(const fs::path& file, std::vector<Registration>& found) {
+    std::string library;
+    try {
+        const std::vector<std::string> lines = split(read_file_start(file, 4096), "\n");
+        if (!lines.empty()) library = trimmed(lines.front());
+    } catch (const Refusal&) {
+        // Listing the file itself as the library then reports why it cannot be read.
+        library = file;
+    }
+    if (!library.empty()) found.push_back({library, file});
+}
+
+/// What either ICD loader would load, so that a machine behaves the same with both.
+std::vector<Registration> registered_drivers() {
+    std::vector<Registration> found;
+    for (const std::string& library : split(environment("OCL_ICD_FILENAMES"), ":")) {
+        found.push_back({library, "OCL_ICD_FILENAMES"});
+    }
+    const std::string vendor_path = environment("OPENCL_VENDOR_PATH");
+    const fs::path usual = vendor_path.empty() ? "/etc/OpenCL/vendors" : vendor_path;
+    const std::string chosen = environment("OCL_ICD_VENDORS");
+    std::error_code unreadable;
+    if (chosen.empty() || fs::is_directory(chosen, unreadable)) {
+        const fs::directory_iterator entries{chosen.empty() ? usual : fs::path{chosen}, unreadable};
+        for (const fs::path& file : std::set<fs::path>{begin(entries), end(entries)}) {
+            if (file.extension() == ".icd") register_icd_file(file, found);
+        }
+    } else if (chosen.ends_with(".icd")) {
+        register_icd_file(is_file(usual / chosen) ? usual / chosen : fs::path{chosen}, found);
+    } else if (chosen.find(".so") != std::string::npos) {
+        found.push_back({chosen, "OCL_ICD_VENDORS"});
+    }
+    return found;
+}
+
+DriverListing list_driver(const std::string& library, double timeout_s) {
+    WorkerProcess worker{library};
+    try {
+        return worker.ask(Request::devices, library, timeout_s);
+    } catch (const CaseFailure& failure) {
+        throw Refusal{"{}", with_output(failure, worker)};
+    }
+}
+
+std::string platform_label(const std::string& platform) {
+    const std::string lower = lower_case(platform);
+    if (lower.starts_with("portable computing language")) return "pocl";
+    const std::string word =
+        lower.substr(0, lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789"));
+    return word.empty() ? "opencl" : word;
+}
+
+}  // namespace
+
+Inventory take_inventory(double timeout_s) {
+    const std::vector<Registration> drivers = registered_drivers();
+    std::vector<std::future<DriverListing>> listings;
+    listings.reserve(drivers.size());
+    for (const Registration& driver : drivers) {
+        listings.push_back(std::async(std::launch::async, list_driver, driver.library, timeout_s));
+    }
+    Inventory inventory;
+    std::set<std::string> seen;
+    std::map<std::string, int> label_counts;
+    std::uint32_t platforms = 0;
+    for (std::size_t i = 0; i < drivers.size(); ++i) {
+        try {
+            DriverListing listing = listings[i].get();
+            if (!seen.insert(listing.real_path).second) continue;
+            for (Device& device : listing.devices) {
+                const std::string stem = platform_label(device.platform) + "-" + device.type;
+                device.label = stem + std::to_string(label_counts[stem]++);
+                device.index = fmt::format("{}:{}", platforms + device.platform_in_library,
+                                           device.device_in_platform);
+                inventory.devices.push_back(std::make_shared<const Device>(std::move(device)));
+            }
+            platforms += listing.platforms;
+        } catch (const Refusal& failure) {
+            if (!seen.insert(drivers[i].library).second) continue;
+            inventory.failures.push_back(
+                {drivers[i].library,
+                 fmt::format("the driver {} (from {}) failed to list its devices: {}",
+                             drivers[i].library, drivers[i].source, failure.what())});
+            // It keeps its place, so that an index never comes to mean another driver's device.
+            ++platforms;
+        }
+    }
+    return inventory;
+}
+
+}  // namespace runner

@@ -1,0 +1,65 @@
+#include "supervisor/shards.hpp"
+
+#include "model/error.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <numeric>
+#include <set>
+
+namespace runner {
+
+ShardChoice parse_shard(const std::string& text) {
+    constexpr std::uint64_t most_shards = 100'000;
+    ShardChoice shard{0, 0};
+    const char* end = text.data() + text.size();
+    const char* slash = std::from_chars(text.data(), end, shard.index).ptr;
+    const bool whole = *slash == '/' && std::from_chars(slash + 1, end, shard.count).ptr == end;
+    if (!whole || shard.index < 1 || shard.index > shard.count || shard.count > most_shards) {
+        throw Refusal{"--shard {}: expected I/N, with I from 1 to N and N at most {}", text,
+                      most_shards};
+    }
+    return shard;
+}
+
+double estimated_cost(const Case& which) {
+    const Method& method = which.job->method;
+    const double bytes = static_cast<double>(std::max(which.device_bytes, which.size));
+    const double iteration = 2e-4 + bytes / (which.device->type == "cpu" ? 5e9 : 4e10);
+    const double check = bytes / 1e9;
+    const double iterations = method.iterations != 0 ? static_cast<double>(method.iterations)
+                                                     : std::clamp(1 / iteration, 5.0, 200.0);
+    const double checks = method.verify == Verify::every ? iterations : 1;
+    return 0.01 + (iterations + static_cast<double>(method.warmup)) * iteration + checks * check;
+}
+
+std::vector<Case> take_shard(std::vector<Case> cases, ShardChoice shard) {
+    // The dearest case first, each to the shard with least so far. Whole microseconds add up the
+    // same on every processor.
+    std::vector<std::uint64_t> costs;
+    costs.reserve(cases.size());
+    for (const Case& which : cases) {
+        const double seconds = std::min(estimated_cost(which), which.job->method.timeout_s);
+        costs.push_back(static_cast<std::uint64_t>(std::min(seconds, 1e5) * 1e6) + 1);
+    }
+    std::vector<std::size_t> order(cases.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, [&](std::size_t first, std::size_t second) {
+        return std::tie(costs[second], cases[first].id) < std::tie(costs[first], cases[second].id);
+    });
+    std::set<std::pair<std::uint64_t, std::uint64_t>> loads;
+    for (std::uint64_t index = 1; index <= shard.count; ++index) loads.emplace(0, index);
+    std::vector<std::size_t> mine;
+    for (const std::size_t position : order) {
+        const auto [load, index] = loads.extract(loads.begin()).value();
+        loads.emplace(load + costs[position], index);
+        if (index == shard.index) mine.push_back(position);
+    }
+    std::ranges::sort(mine);
+    std::vector<Case> taken;
+    taken.reserve(mine.size());
+    for (const std::size_t position : mine) taken.push_back(std::move(cases[position]));
+    return taken;
+}
+
+}  // namespace runner

@@ -1,0 +1,41 @@
+// Finds plugins and devices without loading either into this process.
+#pragma once
+
+#include "config/matrix.hpp"
+#include "results/reading.hpp"
+#include "supervisor/worker_process.hpp"
+
+#include <map>
+#include <optional>
+
+namespace runner {
+
+class WorkerCatalog : public Catalog {
+public:
+    /// Plugins are looked for among the shipped ones, then in `folders`, then in
+    /// CLRUNNER_PLUGIN_PATH. `warn` hears of each library there that cannot be used.
+    WorkerCatalog(const std::vector<std::string>& folders, double timeout_s, Warn warn);
+
+    std::shared_ptr<const Plugin> plugin(const std::string& name_or_path) override;
+    const Inventory& inventory() override;
+    std::vector<Planned> plan(const Plugin& plugin, std::span<const Case> cases) override;
+
+    /// By name.
+    const std::map<std::string, std::shared_ptr<const Plugin>>& plugins();
+    std::vector<std::string> exports(const Plugin& plugin);
+
+private:
+    std::shared_ptr<const Plugin> describe(const std::string& path);
+    Json ask(const std::string& path, Request request, Json body);
+
+    std::vector<fs::path> folders_;
+    double timeout_s_;
+    Warn warn_;
+    std::optional<WorkerProcess> worker_;
+    std::optional<Inventory> inventory_;
+    bool searched_ = false;
+    std::map<std::string, std::shared_ptr<const Plugin>> by_name_;
+    std::map<std::string, std::shared_ptr<const Plugin>> by_path_;
+};
+
+}  // namespace runner

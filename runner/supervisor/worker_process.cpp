@@ -1,0 +1,178 @@
+#include "supervisor/worker_process.hpp"
+
+#include "model/text.hpp"
+#include "model/units.hpp"
+#include "supervisor/interrupt.hpp"
+#include "system/frames.hpp"
+#include "system/process.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <thread>
+
+namespace runner {
+namespace {
+
+constexpr std::size_t tail_bytes = 4096;
+constexpr std::uint64_t flood_bytes = 64U << 20U;
+constexpr double exit_patience_s = 5;
+
+/// Appends what can be read without waiting. False once the other end is closed.
+bool read_available(const Descriptor& from, std::string& to) {
+    std::array<char, 65536> piece;  // NOLINT(*-member-init): read() fills it.
+    const ssize_t got = read(from.get(), piece.data(), piece.size());
+    if (got > 0) to.append(piece.data(), static_cast<std::size_t>(got));
+    return got > 0 || (got < 0 && (errno == EAGAIN || errno == EINTR));
+}
+
+}  // namespace
+
+WorkerProcess::WorkerProcess(const std::string& driver_library) {
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+        throw Refusal{"cannot make a channel to a worker: {}", system_error_text()};
+    }
+    channel_ = Descriptor{ends[0]};
+    const Descriptor far_end{ends[1]};
+    Pipe output = make_pipe();
+    Pipe lifeline = make_pipe();
+    // The link, not its target, so that a rebuild during the night changes nothing.
+    Launch launch{.program = "/proc/self/exe",
+                  .arguments = {runner_path(), worker_argument},
+                  .descriptors = {{STDOUT_FILENO, output.writer.get()},
+                                  {STDERR_FILENO, output.writer.get()},
+                                  {worker_channel, far_end.get()},
+                                  {worker_lifeline, lifeline.reader.get()}},
+                  .own_group = true};
+    if (!driver_library.empty()) {
+        // ocl-icd takes a library in the first; Khronos's loader finds no folder there and takes
+        // the second.
+        launch.environment = {{"OCL_ICD_VENDORS", driver_library},
+                              {"OCL_ICD_FILENAMES", driver_library}};
+    }
+    process_ = start_process(launch);
+    output_ = std::move(output.reader);
+    lifeline_ = std::move(lifeline.writer);
+    fcntl(channel_.get(), F_SETFL, O_NONBLOCK);
+    fcntl(output_.get(), F_SETFL, O_NONBLOCK);
+}
+
+WorkerProcess::~WorkerProcess() {
+    if (alive()) kill_and_reap();
+}
+
+Json WorkerProcess::ask(Request request, Json body, double timeout_s) {
+    tail_.clear();
+    output_bytes_ = 0;
+    const Json message{{"request", name_of(request)}, {"body", std::move(body)}};
+    Json reply;
+    try {
+        const auto bytes = exchange(framed(encode_message(message)), timeout_s);
+        if (!bytes) {
+            give_up(Status::timeout, "timed out: no answer within " + duration_text(timeout_s));
+        }
+        reply = decode_message(*bytes);
+        if (!reply.contains("error")) return std::move(reply.at("answer"));
+    } catch (const CaseFailure&) {
+        throw;
+    } catch (const std::exception& error) {
+        give_up(Status::crashed, fmt::format("the worker's answer is garbled: {}", error.what()));
+    }
+    throw CaseFailure{Status::error, "{}", reply["error"].get<std::string>()};
+}
+
+std::optional<std::string> WorkerProcess::exchange(std::string_view outgoing, double timeout_s) {
+    const auto start = Clock::now();
+    bool channel_open = true;
+    while (seconds_since(start) < timeout_s) {
+        const auto wanted = static_cast<short>(outgoing.empty() ? POLLIN : POLLIN | POLLOUT);
+        std::array<pollfd, 3> watched{{{interruption_descriptor(), POLLIN, 0},
+                                       {channel_open ? channel_.get() : -1, wanted, 0},
+                                       {output_.get(), POLLIN, 0}}};
+        // A child of the worker can hold the channel open, so its death is also looked for.
+        poll(watched.data(), watched.size(), channel_open ? 100 : 1);
+        if (watched[0].revents != 0) throw Interrupted{};
+        const bool ended = has_ended();
+        if ((watched[1].revents & POLLOUT) != 0) {
+            const ssize_t sent = send(channel_.get(), outgoing.data(), outgoing.size(), MSG_NOSIGNAL);
+            if (sent > 0) outgoing.remove_prefix(static_cast<std::size_t>(sent));
+        }
+        channel_open = channel_open && read_available(channel_, received_);
+        read_output();
+        if (output_bytes_ > flood_bytes) {
+            give_up(Status::error, "the worker flooded its output with more than " +
+                                       bytes_text(flood_bytes) + " and was killed");
+        }
+        if (auto reply = take_frame(received_)) return reply;
+        if (ended) {
+            // A scheduler signals every process of a job; that is no fault of the case.
+            if (poll(watched.data(), 1, 20) > 0) throw Interrupted{};
+            throw CaseFailure{Status::crashed, "the worker {}", ending_text(kill_and_reap())};
+        }
+    }
+    return std::nullopt;
+}
+
+void WorkerProcess::read_output() {
+    if (!output_) return;
+    const std::size_t before = tail_.size();
+    if (!read_available(output_, tail_)) output_ = {};
+    output_bytes_ += tail_.size() - before;
+    if (tail_.size() > tail_bytes) tail_.erase(0, tail_.size() - tail_bytes);
+}
+
+std::string WorkerProcess::output_tail() const {
+    return (output_bytes_ > tail_.size() ? "[...]" : "") + std::string{trimmed(tail_)};
+}
+
+/// Leaves the process unreaped, so that its group's number cannot pass to another.
+bool WorkerProcess::has_ended() const {
+    siginfo_t ending{};
+    waitid(P_PID, static_cast<id_t>(process_), &ending, WEXITED | WNOHANG | WNOWAIT);
+    return ending.si_pid != 0;
+}
+
+int WorkerProcess::kill_and_reap() {
+    kill(-process_, SIGKILL);
+    // A process stuck inside a driver's system call does not die, and must not hold up the run.
+    const auto start = Clock::now();
+    while (!has_ended() && seconds_since(start) < exit_patience_s) {
+        std::this_thread::sleep_for(std::chrono::milliseconds{1});
+    }
+    const int status = has_ended() ? reap(process_) : SIGKILL;
+    process_ = 0;
+    read_output();
+    return status;
+}
+
+void WorkerProcess::give_up(Status status, const std::string& reason) {
+    kill_and_reap();
+    throw CaseFailure{status, "{}", reason};
+}
+
+std::string WorkerProcess::retire() {
+    if (!alive()) return "";
+    channel_ = {};
+    const auto start = Clock::now();
+    while (!has_ended() && seconds_since(start) < exit_patience_s && interrupting_signal() == 0) {
+        std::this_thread::sleep_for(std::chrono::milliseconds{1});
+        read_output();
+    }
+    const bool hung = !has_ended();
+    const int status = kill_and_reap();
+    if (status == 0 || interrupting_signal() != 0) return "";
+    return hung ? "hung" : ending_text(status);
+}
+
+std::string with_output(const CaseFailure& failure, const WorkerProcess& worker) {
+    const std::string output = worker.output_tail();
+    return failure.what() + (output.empty() ? "" : "; its output ends:\n" + output);
+}
+
+}  // namespace runner

@@ -1,0 +1,97 @@
+#include "system/files.hpp"
+
+#include "model/error.hpp"
+#include "model/units.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <system_error>
+
+namespace runner {
+
+Descriptor::~Descriptor() {
+    if (number_ >= 0) close(number_);
+}
+
+std::string system_error_text() {
+    return std::generic_category().message(errno);
+}
+
+Descriptor open_file(const fs::path& path, int flags) {
+    Descriptor file{open(path.c_str(), flags | O_CLOEXEC, 0666)};
+    if (!file) throw Refusal{"cannot open {}: {}", path.string(), system_error_text()};
+    return file;
+}
+
+std::string read_file_start(const fs::path& path, std::uint64_t limit) {
+    const Descriptor file = open_file(path, O_RDONLY);
+    std::string bytes;
+    std::array<char, 65536> piece{};
+    while (bytes.size() < limit) {
+        const ssize_t got =
+            read(file.get(), piece.data(), std::min(piece.size(), limit - bytes.size()));
+        if (got == 0) break;
+        if (got > 0) {
+            bytes.append(piece.data(), static_cast<std::size_t>(got));
+        } else if (errno != EINTR) {
+            throw Refusal{"cannot read {}: {}", path.string(), system_error_text()};
+        }
+    }
+    return bytes;
+}
+
+std::string read_file(const fs::path& path, std::uint64_t limit) {
+    std::string bytes = read_file_start(path, limit + 1);
+    if (bytes.size() > limit) {
+        throw Refusal{"{} is larger than the limit of {}", path.string(), bytes_text(limit)};
+    }
+    return bytes;
+}
+
+bool write_all(int descriptor, std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t written = write(descriptor, bytes.data(), bytes.size());
+        if (written < 0 && errno != EINTR) return false;
+        if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
+    }
+    return true;
+}
+
+void replace_file(const fs::path& path, std::string_view bytes) {
+    struct stat before {};
+    const bool existed = stat(path.c_str(), &before) == 0;
+    // A rename would put a file in the place of a pipe or a device, such as /dev/stdout.
+    if (existed && !S_ISREG(before.st_mode)) {
+        const Descriptor stream = open_file(path, O_WRONLY);
+        if (write_all(stream.get(), bytes)) return;
+        throw Refusal{"cannot write {}: {}", path.string(), system_error_text()};
+    }
+    const fs::path target = resolved_path(path);
+    const fs::path partial = target.parent_path() / fmt::format(".clrunner-{}.partial", gettid());
+    const Descriptor file{open(partial.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)};
+    if (file && existed) fchmod(file.get(), before.st_mode);
+    if (!file || !write_all(file.get(), bytes) || fdatasync(file.get()) != 0 ||
+        rename(partial.c_str(), target.c_str()) != 0) {
+        const std::string cause = system_error_text();
+        unlink(partial.c_str());
+        throw Refusal{"cannot write {}: {}", path.string(), cause};
+    }
+}
+
+fs::path resolved_path(const fs::path& path) {
+    std::error_code unreadable;
+    const fs::path absolute = fs::absolute(path);
+    const fs::path resolved = fs::weakly_canonical(absolute, unreadable);
+    return unreadable ? absolute.lexically_normal() : resolved;
+}
+
+bool is_file(const fs::path& path) {
+    std::error_code unreadable;
+    return fs::is_regular_file(path, unreadable);
+}
+
+}  // namespace runner

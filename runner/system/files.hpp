@@ -1,0 +1,58 @@
+// Reading and writing files, with errors that name the file and the cause.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace runner {
+
+namespace fs = std::filesystem;
+
+/// Owns a file descriptor.
+class Descriptor {
+public:
+    Descriptor() = default;
+    explicit Descriptor(int number) : number_{number} {}
+    Descriptor(Descriptor&& other) noexcept : number_{std::exchange(other.number_, -1)} {}
+    Descriptor& operator=(Descriptor&& other) noexcept {
+        std::swap(number_, other.number_);
+        return *this;
+    }
+    Descriptor(const Descriptor&) = delete;
+    Descriptor& operator=(const Descriptor&) = delete;
+    ~Descriptor();
+
+    [[nodiscard]] int get() const { return number_; }
+    explicit operator bool() const { return number_ >= 0; }
+
+private:
+    int number_ = -1;
+};
+
+/// The text of `errno`.
+std::string system_error_text();
+
+Descriptor open_file(const fs::path& path, int flags);
+
+/// At most the first `limit` bytes.
+std::string read_file_start(const fs::path& path, std::uint64_t limit);
+
+/// Refuses a file of more than `limit` bytes.
+std::string read_file(const fs::path& path, std::uint64_t limit = std::uint64_t{1} << 28U);
+
+/// False, with `errno` set, if not everything could be written.
+bool write_all(int descriptor, std::string_view bytes);
+
+/// The file holds either what it held before or all of `bytes`, whatever happens.
+void replace_file(const fs::path& path, std::string_view bytes);
+
+/// Absolute, with links resolved as far as the path exists.
+fs::path resolved_path(const fs::path& path);
+
+/// Unlike `fs::is_regular_file`, false and no exception where the path cannot be looked at.
+bool is_file(const fs::path& path);
+
+}  // namespace runner

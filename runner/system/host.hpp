@@ -1,0 +1,44 @@
+// Facts about this machine and this installation.
+#pragma once
+
+#include "system/files.hpp"
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+
+namespace runner {
+
+using Clock = std::chrono::steady_clock;
+
+inline double seconds_since(Clock::time_point start) {
+    return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+/// "" if it is not set.
+std::string environment(const char* name);
+
+std::string host_name();
+std::string operating_system();
+std::string processor_name();
+std::uint64_t total_memory_bytes();
+/// What can still be allocated without swapping, within the limits of this process's cgroups.
+std::uint64_t available_memory_bytes();
+
+/// The time now in UTC, by `strftime`.
+std::string utc_now(const char* format = "%Y-%m-%dT%H:%M:%SZ");
+
+const char* runner_version();
+fs::path runner_path();
+/// "runner" if that is what the shell would start, or else the whole path.
+std::string runner_as_typed();
+/// The build tree has the layout of an installed one, and both are found from the program's place.
+fs::path install_root();
+inline fs::path shipped_plugin_folder() {
+    return install_root() / "lib/clrunner/plugins";
+}
+inline fs::path data_folder() {
+    return install_root() / "share/clrunner";
+}
+
+}  // namespace runner

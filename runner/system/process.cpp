@@ -1,0 +1,112 @@
+#include "system/process.hpp"
+
+#include "model/error.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+
+namespace runner {
+namespace {
+
+std::vector<char*> null_ended(std::vector<std::string>& strings) {
+    std::vector<char*> pointers;
+    pointers.reserve(strings.size() + 1);
+    for (std::string& text : strings) pointers.push_back(text.data());
+    pointers.push_back(nullptr);
+    return pointers;
+}
+
+std::vector<std::string> child_environment(const std::map<std::string, std::string>& changes) {
+    std::vector<std::string> variables;
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        const std::string variable = *entry;
+        if (!changes.contains(variable.substr(0, variable.find('=')))) variables.push_back(variable);
+    }
+    for (const auto& [name, value] : changes) variables.push_back(fmt::format("{}={}", name, value));
+    return variables;
+}
+
+}  // namespace
+
+pid_t start_process(const Launch& launch) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    // By way of high numbers, since one of ours may have the number that another is to get.
+    std::vector<Descriptor> copies;
+    for (const auto& [theirs, ours] : launch.descriptors) {
+        copies.emplace_back(fcntl(ours, F_DUPFD_CLOEXEC, 16));
+        posix_spawn_file_actions_adddup2(&actions, copies.back().get(), theirs);
+    }
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    sigset_t signals;
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    sigaddset(&signals, SIGPIPE);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+    const int group = launch.own_group ? POSIX_SPAWN_SETPGROUP : 0;
+    posix_spawnattr_setflags(
+        &attributes, static_cast<short>(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | group));
+
+    std::vector<std::string> arguments = launch.arguments;
+    std::vector<std::string> variables = child_environment(launch.environment);
+    pid_t child = 0;
+    const int error = posix_spawnp(&child, launch.program.c_str(), &actions, &attributes,
+                                   null_ended(arguments).data(), null_ended(variables).data());
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    if (error != 0) {
+        throw Refusal{"cannot start {}: {}", launch.arguments.front(),
+                      std::generic_category().message(error)};
+    }
+    return child;
+}
+
+int reap(pid_t child) {
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    return status;
+}
+
+std::string ending_text(int wait_status) {
+    if (WIFEXITED(wait_status)) return fmt::format("exited with code {}", WEXITSTATUS(wait_status));
+    const int signal = WTERMSIG(wait_status);
+    const char* name = sigabbrev_np(signal);
+    if (name == nullptr) return fmt::format("was killed by signal {}", signal);
+    return fmt::format("was killed by SIG{} (signal {}, {})", name, signal, sigdescr_np(signal));
+}
+
+Pipe make_pipe() {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) {
+        throw Refusal{"cannot make a pipe: {}", system_error_text()};
+    }
+    return {Descriptor{ends[0]}, Descriptor{ends[1]}};
+}
+
+Finished run_process(Launch launch) {
+    Pipe output = make_pipe();
+    launch.descriptors[STDOUT_FILENO] = launch.descriptors[STDERR_FILENO] = output.writer.get();
+    const pid_t child = start_process(launch);
+    output.writer = {};
+    Finished finished;
+    std::array<char, 4096> piece{};
+    while (const ssize_t got = read(output.reader.get(), piece.data(), piece.size())) {
+        if (got < 0 && errno != EINTR) break;
+        if (got > 0) finished.output.append(piece.data(), static_cast<std::size_t>(got));
+    }
+    finished.wait_status = reap(child);
+    return finished;
+}
+
+}  // namespace runner

@@ -1,0 +1,81 @@
+#include "worker/phase_recorder.hpp"
+
+#include "model/error.hpp"
+#include "stats/summary.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace runner {
+
+void PhaseRecorder::begin_iteration(bool keep_samples) {
+    in_iteration_ = true;
+    keep_samples_ = keep_samples;
+    next_ = 0;
+}
+
+void PhaseRecorder::end_iteration() {
+    if (open_phase_) throw CaseFailure{Status::error, "run() left phase {} open", *open_phase_};
+    if (series_.empty()) throw CaseFailure{Status::error, "run() timed no phase"};
+    if (next_ < series_.size()) {
+        throw CaseFailure{Status::error, "run() left out phase {}, which it timed before",
+                          series_[next_].phase.name};
+    }
+    timeline_->wait();
+    in_iteration_ = first_iteration_ = false;
+}
+
+void PhaseRecorder::begin_phase(const Phase& declared) {
+    if (open_phase_) {
+        throw CaseFailure{Status::error, "phase {} begins inside phase {}", declared.name,
+                          *open_phase_};
+    }
+    open_phase_ = declared.name;
+    if (!in_iteration_) return;
+    const auto same_name = [&](const Series& known) { return known.phase.name == declared.name; };
+    if (first_iteration_ && std::ranges::none_of(series_, same_name)) series_.push_back({declared});
+    if (next_ >= series_.size() || !same_name(series_[next_])) {
+        throw CaseFailure{Status::error,
+                          "phase {} is out of turn: each run() times the same phases, once each",
+                          declared.name};
+    }
+    before_phase_();
+    timeline_->begin(series_[next_].phase.clock == "device");
+}
+
+void PhaseRecorder::end_phase() {
+    if (!open_phase_) throw CaseFailure{Status::error, "end_phase() with no phase open"};
+    open_phase_.reset();
+    if (!in_iteration_) return timeline_->wait();
+    Series& series = series_[next_++];
+    const Timing timing = timeline_->end();
+    const bool device_clock = series.phase.clock == "device";
+    if (device_clock && timing.commands == 0) {
+        throw CaseFailure{Status::error, "phase {} enqueued no command", series.phase.name};
+    }
+    if (!keep_samples_) return;
+    series.phase.samples_ns.push_back(device_clock ? timing.span_ns : timing.wall_ns);
+    series.command_sums_ns.push_back(timing.command_sum_ns);
+    series.walls_ns.push_back(timing.wall_ns);
+}
+
+bool PhaseRecorder::medians_are_stable() const {
+    return std::ranges::all_of(
+        series_, [](const Series& series) { return median_is_stable(series.phase.samples_ns); });
+}
+
+std::vector<Phase> PhaseRecorder::summaries() const {
+    std::vector<Phase> phases;
+    for (const Series& series : series_) {
+        Phase& phase = phases.emplace_back(series.phase);
+        phase.median_ns = median(phase.samples_ns);
+        phase.mean_ns = std::round(mean(phase.samples_ns));
+        phase.min_ns = std::ranges::min(phase.samples_ns);
+        phase.spread = std::round(relative_spread(phase.samples_ns) * 1e5) / 1e5;
+        phase.command_sum_ns = median(series.command_sums_ns);
+        phase.wall_ns = median(series.walls_ns);
+    }
+    return phases;
+}
+
+}  // namespace runner

@@ -1,0 +1,101 @@
+#include "worker/serve.hpp"
+
+#include "loader/exports.hpp"
+#include "loader/library.hpp"
+#include "model/json.hpp"
+#include "opencl/devices.hpp"
+#include "opencl/errors.hpp"
+#include "system/frames.hpp"
+#include "worker/bandwidth.hpp"
+#include "worker/measurement.hpp"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+
+namespace runner {
+namespace {
+
+/// When the supervisor dies, however it dies, its end of the lifeline closes, and the kernel then
+/// kills this process group: the worker and whatever a plugin or driver has started.
+void die_with_supervisor() {
+    fcntl(worker_lifeline, F_SETOWN, -getpid());
+    fcntl(worker_lifeline, F_SETSIG, SIGKILL);
+    fcntl(worker_lifeline, F_SETFL, O_ASYNC);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+std::optional<Json> next_request(std::string& received) {
+    std::array<char, 65536> piece{};
+    while (true) {
+        if (const auto message = take_frame(received)) return decode_message(*message);
+        const ssize_t got = read(worker_channel, piece.data(), piece.size());
+        if (got == 0 || (got < 0 && errno != EINTR)) return std::nullopt;
+        if (got > 0) received.append(piece.data(), static_cast<std::size_t>(got));
+    }
+}
+
+/// Cases come as [size, params] and go back as [size, device bytes, refusal].
+Json plan_cases(const Json& request) {
+    const std::string plugin = request.at("plugin");
+    Json answers = Json::array();
+    for (const Json& entry : request.at("cases")) {
+        const Planned planned = plan_case(plugin, entry.at(0), values_from(entry.at(1)));
+        answers.push_back(Json::array({planned.size, planned.device_bytes, planned.refusal}));
+    }
+    return answers;
+}
+
+class Server {
+public:
+    Json answer(Request request, const Json& body) {
+        switch (request) {
+            case Request::devices: return list_devices(body);
+            case Request::describe: return load_plugin(body).description;
+            case Request::exports: return exported_symbols(body);
+            case Request::plan: return plan_cases(body);
+            case Request::peak: return measure_peak(session(body.get<Device>()));
+            case Request::probe: probe(session(body.get<Device>())); return true;
+            case Request::run: break;
+        }
+        const auto task = body.get<Task>();
+        return measure(task, [&]() -> Session& { return session(task.device); });
+    }
+
+private:
+    /// The supervisor gives a worker one device for all its life.
+    Session& session(const Device& device) {
+        return session_ ? *session_ : session_.emplace(device);
+    }
+
+    std::optional<Session> session_;
+};
+
+}  // namespace
+
+int serve() {
+    die_with_supervisor();
+    prctl(PR_SET_NAME, "runner-worker");
+    fcntl(worker_channel, F_SETFD, FD_CLOEXEC);
+    // What a plugin printed just before it crashed is worth the most.
+    std::setvbuf(stdout, nullptr, _IONBF, 0);
+
+    Server server;
+    std::string received;
+    while (const auto request = next_request(received)) {
+        Json reply;
+        try {
+            reply["answer"] =
+                server.answer(choice_from<Request>(request->at("request")), request->at("body"));
+        } catch (...) {
+            reply = {{"error", current_error_text()}};
+        }
+        if (!write_all(worker_channel, framed(encode_message(reply)))) return 1;
+    }
+    return 0;
+}
+
+}  // namespace runner

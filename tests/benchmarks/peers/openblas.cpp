@@ -1,0 +1,33 @@
+// OpenBLAS's sdot: "dot" as it comes, and "dot_split" with one call per core.
+#include "peer.hpp"
+
+#include <cblas.h>
+
+#include <future>
+#include <thread>
+
+int main(int count, char** arguments) {
+    return peer::serve(count, arguments, [](const peer::Request& request) {
+        std::vector<float> a(request.size);
+        std::vector<float> b(request.size);
+        peer::fill<float>(a, 1);
+        peer::fill<float>(b, 2);
+        const std::size_t parts = request.work == "dot_split" ? std::thread::hardware_concurrency() : 1;
+        const auto dot_part = [&](std::size_t part) {
+            const std::size_t begin = a.size() * part / parts;
+            const auto length = static_cast<int>(a.size() * (part + 1) / parts - begin);
+            return cblas_sdot(length, &a[begin], 1, &b[begin], 1);
+        };
+        float dot = 0;
+        const auto body = [&] {
+            std::vector<std::future<float>> others;
+            for (std::size_t part = 1; part < parts; ++part) {
+                others.push_back(std::async(std::launch::async, dot_part, part));
+            }
+            dot = dot_part(0);
+            for (auto& other : others) dot += other.get();
+        };
+        peer::report(request, [&] { return peer::Times{{"kernel", peer::host_ns(body)}}; });
+        peer::check_sum<float>(dot, a, b);
+    });
+}
