@@ -5,14 +5,16 @@ clrunner_add_plugin(merklize SOURCES merklize/merklize.cpp ${shipped}
     KERNELS "${kernels}/merklize/per_level.cl" "${kernels}/merklize/simd.cl"
             "${kernels}/merklize/fused.cl MULTIPLY_ADD=0,1"
             "${kernels}/merklize/known_answer.cl MULTIPLY_ADD=0,1"
-    INCLUDES "${kernels}/merklize/blake3.cl" "${kernels}/merklize/node.cl")
+    INCLUDES "${kernels}/merklize/blake3.cl" "${kernels}/merklize/node.cl"
+             "${kernels}/common/streaming.cl")
 
 clrunner_add_plugin(scan SOURCES scan/scan.cpp ${shipped}
     KERNELS "${kernels}/scan/hillis_steele.cl" "${kernels}/scan/multi_pass.cl"
             "${kernels}/scan/single_pass.cl" "${kernels}/scan/cpu.cl"
     DEFINES TYPE=f32,f64,u32
     INCLUDES "${kernels}/scan/single_pass_ptx.cl" "${kernels}/scan/tile.cl"
-             "${kernels}/scan/look_back.cl" "${kernels}/common/elements.cl"
+             "${kernels}/scan/look_back.cl" "${kernels}/scan/letters.cl"
+             "${kernels}/common/elements.cl"
              "${kernels}/common/group_sum.cl" "${kernels}/common/mailbox.cl"
              "${kernels}/common/streaming.cl")
 

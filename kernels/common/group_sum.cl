@@ -21,7 +21,10 @@ GroupSum group_sum(T value, local T* scratch) {
     scratch[item] = value;
     barrier(CLK_LOCAL_MEM_FENCE);  // The values are written, and an earlier call's totals read.
     T in_segment = 0;
-    for (uint i = segment * SEGMENT; i < item; ++i) in_segment += scratch[i];
+#pragma unroll
+    for (uint i = 0; i < SEGMENT - 1; ++i) {
+        if (i < item % SEGMENT) in_segment += scratch[segment * SEGMENT + i];
+    }
     if (item % SEGMENT == SEGMENT - 1 || item == items - 1) {
         segment_totals[segment] = in_segment + value;
     }

@@ -41,9 +41,9 @@ Letter peek(global ulong* mailboxes, ulong index) {
     return letter;
 }
 
-// 0, 1, 2... in the order in which groups ask. The last one resets the counter for the next launch.
-uint take_ticket(global uint* counter) {
+// 0, 1, 2... in the order in which `takers` ask. The last resets the counter for the next launch.
+uint take_ticket(global uint* counter, uint takers) {
     const uint ticket = atomic_inc(counter);
-    if (ticket == get_num_groups(0) - 1) atomic_xchg(counter, 0U);
+    if (ticket == takers - 1) atomic_xchg(counter, 0U);
     return ticket;
 }

@@ -11,7 +11,8 @@ kernel void dot_all(global const T* a, global const T* b, global T* dot, global 
     const T part = group_sum(strided_dot(a, b, count), scratch).total;
     if (get_local_id(0) == 0) {
         post(mailboxes, get_group_id(0), launch, part);
-        parts_to_add = take_ticket(tickets) == get_num_groups(0) - 1 ? get_num_groups(0) : 0;
+        const uint groups = get_num_groups(0);
+        parts_to_add = take_ticket(tickets, groups) == groups - 1 ? groups : 0;
     }
     barrier(CLK_LOCAL_MEM_FENCE);  // `parts_to_add` is written.
     if (parts_to_add == 0) return;

@@ -16,11 +16,16 @@
 #define ADD3(a, b, m) ((a) + (m) + (b))
 #endif
 
+#ifndef SETTLE
+#define SETTLE(word)
+#endif
+
 #define ROTATE_RIGHT(x, bits) (((x) >> (bits)) | ((x) << (32 - (bits))))
 
 #define HALF_MIX(a, b, c, d, m, first, second) \
     v[a] = ADD3(v[a], v[b], m);                \
     v[d] = ROTATE_RIGHT(v[d] ^ v[a], first);   \
+    SETTLE(v[d]);                              \
     v[c] += v[d];                              \
     v[b] = ROTATE_RIGHT(v[b] ^ v[c], second)
 

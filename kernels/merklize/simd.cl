@@ -1,9 +1,16 @@
 // For CPUs: each work-item climbs `levels` levels, from `width` neighbouring nodes of the level of
 // `count`, while they are in its cache. It makes eight hashes at once, one per vector lane.
 #define WORD uint8
+#ifdef __AVX2__
+// Hides where a value came from. LLVM 15 otherwise moves each byte shuffle through the next xor,
+// and so makes two of it.
+#define SETTLE(word) __asm__("" : "+x"(word))
+#endif
 #include "blake3.cl"
+#include "streaming.cl"
 
 #define LANES 8
+#define AHEAD (3 * LANES)
 
 // The three steps are x86's unpack and lane-permute instructions.
 __attribute__((always_inline)) void transpose(uint8 rows[LANES]) {
@@ -58,6 +65,11 @@ kernel void hash_subtrees(global const uint8* leaves, global uint8* tree, ulong 
             hash_nodes(children, nodes, level_width - 1);
         } else {
             for (ulong i = 0; i < level_width; i += LANES) {
+#pragma unroll
+                for (uint line = 0; line < LANES; ++line) {
+                    FETCH_AHEAD(children + 2 * (i + AHEAD + line));
+                    if (line % 2 == 0) FETCH_AHEAD(nodes + i + AHEAD + line);
+                }
                 hash_nodes(children + 2 * i, nodes + i, LANES - 1);
             }
         }

@@ -1,13 +1,16 @@
-// For CPUs: as multi_pass.cl, but a tile is one work-item's contiguous run, in vectors of 8, and
-// there are no barriers.
-#include "elements.cl"
+// For CPUs: a single-pass scan in which a tile is one work-item's contiguous run. The item sums its
+// tile, learns its offset, and scans the tile while that is still in its cache.
+#include "letters.cl"
 #include "streaming.cl"
 
-#define TILE 32768
+#define TILE 16384
 
-kernel void sum_tiles(global const T* in, global T* totals, ulong count) {
-    ulong at = get_global_id(0) * (ulong)TILE;
-    if (at >= count) return;
+#ifndef PATIENCE
+#define PATIENCE 4096
+#endif
+
+T sum_tile(global const T* in, uint tile, ulong count) {
+    ulong at = tile * (ulong)TILE;
     const ulong end = min(at + TILE, count);
     // Four sums, since each addition must wait for the one before it.
     T8 a = 0, b = 0, c = 0, d = 0;
@@ -20,7 +23,20 @@ kernel void sum_tiles(global const T* in, global T* totals, ulong count) {
     }
     T total = sum8((a + b) + (c + d));
     for (; at < end; ++at) total += in[at];
-    totals[get_global_id(0)] = total;
+    return total;
+}
+
+// Adds from left to right, so that every schedule rounds alike.
+T look_back(global const T* in, ulong count, global ulong* mailboxes, uint tile, uint launch) {
+    uint from = tile == 0 ? 0 : tile - 1;
+    while (from > 0 && await_letter(mailboxes, from, launch, 1).tag != PREFIX) --from;
+    T sum = 0;
+    for (; from < tile; ++from) {
+        const Letter letter = await_letter(mailboxes, from, launch, PATIENCE);
+        if (letter.tag == PREFIX) sum = 0;
+        sum += letter.tag == SILENT ? sum_tile(in, from, count) : letter.value;
+    }
+    return sum;
 }
 
 // Within each half first, where shifts are cheap.
@@ -31,13 +47,10 @@ T8 inclusive_sums(T8 v) {
     return v + (T8)((T4)zero, v.s3333);
 }
 
-kernel void scan_tiles(global const T* in, global T* out, global const T* offsets, ulong count,
-                       uint exclusive) {
-    ulong at = get_global_id(0) * (ulong)TILE;
-    if (at >= count) return;
+// The offset is kept out of the running sum, or small terms would be lost against it.
+void scan_tile(global const T* in, global T* out, uint tile, ulong count, T offset, uint exclusive) {
+    ulong at = tile * (ulong)TILE;
     const ulong end = min(at + TILE, count);
-    // The offset is kept apart, or small terms would be lost against it.
-    const T offset = at == 0 ? 0 : offsets[get_global_id(0)];
     T8 carry = 0;
     for (; at + 8 <= end; at += 8) {
         const T8 sums = inclusive_sums(*(global const T8*)(in + at));
@@ -50,4 +63,16 @@ kernel void scan_tiles(global const T* in, global T* out, global const T* offset
         out[at] = offset + (exclusive ? sum : next);
         sum = next;
     }
+}
+
+kernel void scan_all(global const T* in, global T* out, global ulong* mailboxes,
+                     global uint* tickets, ulong count, uint exclusive, uint launch) {
+    const uint tiles = (count + TILE - 1) / TILE;
+    if (get_global_id(0) >= tiles) return;
+    const uint tile = take_ticket(tickets, tiles);
+    const T total = sum_tile(in, tile, count);
+    post(mailboxes, tile, 4 * launch + TILE_TOTAL, total);
+    const T offset = look_back(in, count, mailboxes, tile, launch);
+    post(mailboxes, tile, 4 * launch + PREFIX, offset + total);
+    scan_tile(in, out, tile, count, offset, exclusive);
 }

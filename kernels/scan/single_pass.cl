@@ -4,12 +4,11 @@
 // Needs group_sum() first.
 #include "look_back.cl"
 
-// `launch` counts from 1.
 kernel void scan_all(global const T* in, global T* out, global ulong* mailboxes,
                      global uint* tickets, ulong count, uint exclusive, uint launch,
                      local T* scratch, local T* before) {
     local uint tile, nearest;
-    if (get_local_id(0) == 0) tile = take_ticket(tickets);
+    if (get_local_id(0) == 0) tile = take_ticket(tickets, get_num_groups(0));
     barrier(CLK_LOCAL_MEM_FENCE);  // `tile` is written.
     scan_tile(tile, in, out, mailboxes, count, exclusive, launch, scratch, before, &nearest);
 }

@@ -61,22 +61,25 @@ GroupSum group_sum(T value, local T* warp_totals) {
     return sum;
 }
 
-#include "look_back.cl"
+#include "tile.cl"
 
-void prefetch_later_tile(global const T* in, ulong count) {
+void prefetch_later_tile(global const T* in, ulong tile, ulong count) {
     const uint line = 128 / sizeof(T);
-    const ulong first = get_group_id(0) * tile_length() + PREFETCH_BYTES / sizeof(T);
+    const ulong first = tile * tile_length() + PREFETCH_BYTES / sizeof(T);
+    if (PREFETCH_BYTES == 0 || first + tile_length() > count) return;
     for (uint i = get_local_id(0) * line; i < tile_length(); i += get_local_size(0) * line) {
-        if (first + i < count) asm volatile("prefetch.global.L2 [%0];" : : "l"(in + first + i));
+        asm volatile("prefetch.global.L2 [%0];" : : "l"(in + first + i));
     }
 }
+
+#define PREFETCH prefetch_later_tile
+#include "look_back.cl"
 
 // These GPUs start groups in order, so tickets would only add a round trip to memory.
 kernel void scan_all(global const T* in, global T* out, global ulong* mailboxes,
                      global uint* tickets, ulong count, uint exclusive, uint launch,
                      local T* scratch, local T* before) {
     local uint nearest;
-    if (PREFETCH_BYTES > 0) prefetch_later_tile(in, count);
     scan_tile(get_group_id(0), in, out, mailboxes, count, exclusive, launch, scratch, before,
               &nearest);
 }

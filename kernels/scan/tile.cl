@@ -101,15 +101,19 @@ __attribute__((always_inline)) void store_tile(const T4 rows[ROWS], local const 
                                                global T* out, ulong tile, ulong count,
                                                uint exclusive) {
     const ulong first = tile * tile_length();
-    const bool whole = first + tile_length() <= count;
+    if (first + tile_length() <= count) {
 #pragma unroll
-    for (uint row = 0; row < ROWS; ++row) {
-        const uint index = vector_index(row);
-        const T4 sums = scan_vector(rows[row], offset + before[spaced(index)], exclusive);
-        if (whole) {
-            ((global T4*)(out + first))[index] = sums;
-        } else {
-            store_vector(sums, out, first + 4 * index, count);
+        for (uint row = 0; row < ROWS; ++row) {
+            const T vector_offset = offset + before[spaced(vector_index(row))];
+            ((global T4*)(out + first))[vector_index(row)] =
+                scan_vector(rows[row], vector_offset, exclusive);
+        }
+    } else {
+#pragma unroll
+        for (uint row = 0; row < ROWS; ++row) {
+            const T vector_offset = offset + before[spaced(vector_index(row))];
+            store_vector(scan_vector(rows[row], vector_offset, exclusive), out,
+                         first + 4 * vector_index(row), count);
         }
     }
 }

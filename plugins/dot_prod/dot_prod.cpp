@@ -97,8 +97,13 @@ struct Dot : clr::ByElementType<TypedDot, float, double> {
         if (plan.has(input_a)) {
             plan.set_size(plan.file_values(input_a, each));
             if (plan.file_values(input_b, each) != plan.size()) {
-                throw clr::Error{"the inputs differ in length: ", plan.path(input_a), " has ",
-                                 plan.size(), " elements, and ", plan.path(input_b), " has ",
+                throw clr::Error{"the inputs differ in length: ",
+                                 plan.path(input_a),
+                                 " has ",
+                                 plan.size(),
+                                 " elements, and ",
+                                 plan.path(input_b),
+                                 " has ",
                                  plan.file_values(input_b, each)};
             }
         }

@@ -64,7 +64,8 @@ public:
         constexpr std::uint64_t block_steps = 256;
         const std::uint64_t each = count_ / items_;
         if (name_ == "cpu") return block_steps + each / 32 / block_steps + items_ + tails_and_lanes;
-        return each / 8 + part_count() / group_ + 2 * clr::group_sum_depth(group_) + tails_and_lanes;
+        return each / 16 + part_count() / group_ + 2 * clr::group_sum_depth(group_) +
+               tails_and_lanes;
     }
 
 private:
@@ -78,9 +79,9 @@ private:
         const auto asked_items = static_cast<std::uint64_t>(context[global_work_size]);
         group_ = context.work_group_size({first_, second_}, cpu ? 1 : 256, asked_items);
 
-        const std::uint64_t least_each = cpu ? 16384 : 8;
-        const std::uint64_t groups = std::min(clr::divide_up(count_, least_each * group_),
-                                              8 * context.compute_units());
+        const std::uint64_t least_each = cpu ? 16384 : 16;
+        const std::uint64_t groups =
+            std::min(clr::divide_up(count_, least_each * group_), 8 * context.compute_units());
         items_ = context.choose(global_work_size, groups * group_);
     }
 

@@ -25,13 +25,16 @@ std::uint64_t leaves_in_file(const clr::Settings& settings) {
     const std::uint64_t begun = clr::divide_up(bytes, sizeof(Node));
     const std::uint64_t size = size_above(begun);
     if (bytes == size * sizeof(Node) || settings[pad] == "zero") return size;
-    const std::string fault =
-        bytes % sizeof(Node) != 0
-            ? clr::text(bytes, " bytes, which are not whole 32-byte leaves")
-            : clr::text(begun, " leaves, which is not a power of two from 2");
-    throw clr::Error{settings.path(input), " holds ", fault, "; ",
+    const std::string fault = bytes % sizeof(Node) != 0
+                                  ? clr::text(bytes, " bytes, which are not whole 32-byte leaves")
+                                  : clr::text(begun, " leaves, which is not a power of two from 2");
+    throw clr::Error{settings.path(input),
+                     " holds ",
+                     fault,
+                     "; ",
                      nearest_sizes(bytes / sizeof(Node), begun),
-                     ", and `pad: zero` fills the file up to ", size};
+                     ", and `pad: zero` fills the file up to ",
+                     size};
 }
 
 void check_known_answer(clr::Context& context) {
@@ -41,12 +44,17 @@ void check_known_answer(clr::Context& context) {
     const auto message = context.upload(bytes);
     for (const std::string form : {"bytes", "words"}) {
         const auto digest = context.zeroed<Node>(1);
-        auto hash = context.helper_kernel("known_answer.cl", "hash_as_" + form, hash_defines(context));
+        auto hash =
+            context.helper_kernel("known_answer.cl", "hash_as_" + form, hash_defines(context));
         context.launch(hash.bind(message, digest, 1U), {1}, {1});
         const std::string actual = hex(context.download(digest).front());
         if (actual != right) {
-            throw clr::Wrong{"known-answer test: bytes 0..63, read as ", form, ", hash to ", actual,
-                             ", not ", right};
+            throw clr::Wrong{"known-answer test: bytes 0..63, read as ",
+                             form,
+                             ", hash to ",
+                             actual,
+                             ", not ",
+                             right};
         }
     }
 }
@@ -90,9 +98,10 @@ public:
         // Slot 0 is no node, so it is set outside the phases.
         context.store(std::array<Node, 1>{}, device_tree_);
         context.upload_phase(leaves_, device_leaves_);
-        context.phase("kernel",
-                      {.bytes = 2 * leaves_.size_bytes(), .items = leaves_.size() - 1, .unit = "hashes"},
-                      [&] { builder_.enqueue(context, device_leaves_, device_tree_); });
+        context.phase(
+            "kernel",
+            {.bytes = 2 * leaves_.size_bytes(), .items = leaves_.size() - 1, .unit = "hashes"},
+            [&] { builder_.enqueue(context, device_leaves_, device_tree_); });
         context.download_phase(device_tree_, tree_);
     }
 

@@ -22,9 +22,10 @@ public:
 
     void run(clr::Context& context) {
         context.upload_phase(values_, device_values_);
-        context.phase("kernel",
-                      {.bytes = 2 * values_.size_bytes(), .items = values_.size(), .unit = "elements"},
-                      [&] { enqueue(context); });
+        context.phase(
+            "kernel",
+            {.bytes = 2 * values_.size_bytes(), .items = values_.size(), .unit = "elements"},
+            [&] { enqueue(context); });
         context.download_phase(device_sums_, sums_);
     }
 

@@ -31,7 +31,8 @@ public:
 /// The sizes that tile.cl and group_sum.cl work with.
 template <class T>
 struct RegisterTile {
-    static inline const std::uint64_t rows = getenv("ROWS") ? std::stoull(getenv("ROWS")) : 64 / sizeof(T);
+    static inline const std::uint64_t rows =
+        getenv("ROWS") ? std::stoull(getenv("ROWS")) : 64 / sizeof(T);
 
     std::uint64_t group;
 
@@ -41,7 +42,8 @@ struct RegisterTile {
     [[nodiscard]] clr::Local<T> before() const { return {(rows + 1) * group}; }
 };
 
-/// Scans tiles, with their totals scanned in the same way, level upon level, until one tile is left.
+/// Scans tiles, with their totals scanned in the same way, level upon level, until one tile is
+/// left.
 template <class T>
 class LevelScanner : public Scanner<T> {
 public:
@@ -50,12 +52,7 @@ public:
         scan_ = context.kernel(file, "scan_tiles", clr::type_define<T>());
         other_ = context.kernel(file, name_ == "hillis_steele" ? "add_offsets" : "sum_tiles",
                                 clr::type_define<T>());
-        if (name_ == "cpu") {
-            constexpr std::uint64_t tile_in_kernel = 32768;
-            group_ = context.work_group_size({scan_, other_}, 1);
-            tile_ = tile_in_kernel;
-            tile_depth_ = tile_ / 8 + 40;
-        } else if (name_ == "multi_pass") {
+        if (name_ == "multi_pass") {
             group_ = context.work_group_size({scan_, other_}, 128);
             tile_ = RegisterTile<T>{group_}.length();
             tile_depth_ = RegisterTile<T>{group_}.depth();
@@ -90,7 +87,7 @@ private:
         const Level& above = levels_[level];
         const std::uint64_t tiles = above.totals.size();
         const auto launch = [&](const clr::Kernel& kernel) {
-            context.launch(kernel, {name_ == "cpu" ? tiles : tiles * group_}, {group_});
+            context.launch(kernel, {tiles * group_}, {group_});
         };
         const auto scan_totals = [&] {
             enqueue_level(context, level + 1, above.totals, above.offsets, 1);
@@ -105,13 +102,11 @@ private:
         }
         const RegisterTile<T> tile{group_};
         if (tiles > 1) {
-            launch(name_ == "cpu" ? other_.bind(in, above.totals, in.size())
-                                  : other_.bind(in, above.totals, in.size(), tile.scratch()));
+            launch(other_.bind(in, above.totals, in.size(), tile.scratch()));
             scan_totals();
         }
-        launch(name_ == "cpu" ? scan_.bind(in, out, above.offsets, in.size(), exclusive)
-                              : scan_.bind(in, out, above.offsets, in.size(), exclusive,
-                                           tile.scratch(), tile.before()));
+        launch(scan_.bind(in, out, above.offsets, in.size(), exclusive, tile.scratch(),
+                          tile.before()));
     }
 
     std::string name_;
@@ -127,9 +122,10 @@ template <class T>
 class SinglePassScanner : public Scanner<T> {
 public:
     SinglePassScanner(clr::Context& context, const std::string& name)
-        : kernel_{context.kernel(name + ".cl", "scan_all", clr::type_define<T>())},
-          tile_{context.work_group_size({kernel_}, 128)},
-          tiles_{clr::divide_up(context.size(), tile_.length())},
+        : cpu_{name == "cpu"},
+          kernel_{context.kernel(name + ".cl", "scan_all", clr::type_define<T>())},
+          tile_{context.work_group_size({kernel_}, cpu_ ? 1 : 128)},
+          tiles_{clr::divide_up(context.size(), cpu_ ? cpu_tile : tile_.length())},
           mailboxes_{context.zeroed<std::uint64_t>(tiles_ * sizeof(T) / 4)},
           tickets_{context.zeroed<std::uint32_t>(1)} {
         if (name == "single_pass_ptx" && tile_.group % 32 != 0) {
@@ -139,16 +135,25 @@ public:
 
     void enqueue(clr::Context& context, const clr::Buffer<T>& in, const clr::Buffer<T>& out,
                  std::uint32_t exclusive) override {
-        kernel_.bind(in, out, mailboxes_, tickets_, in.size(), exclusive, ++launches_,
-                     tile_.scratch(), tile_.before());
-        context.launch(kernel_, {tiles_ * tile_.group}, {tile_.group});
+        const auto bind = [&](auto... local) {
+            return kernel_.bind(in, out, mailboxes_, tickets_, in.size(), exclusive, ++launches_,
+                                local...);
+        };
+        if (cpu_) return context.launch(bind(), {tiles_}, {tile_.group});
+        context.launch(bind(tile_.scratch(), tile_.before()), {tiles_ * tile_.group},
+                       {tile_.group});
     }
 
     /// At worst each tile adds to the prefix of the one before it. Adding a zero rounds nothing, so
     /// a window of k tiles costs no more than k steps of that chain.
-    [[nodiscard]] std::uint64_t depth() const override { return 3 * tile_.depth() + 2 * tiles_; }
+    [[nodiscard]] std::uint64_t depth() const override {
+        return cpu_ ? cpu_tile / 8 + 48 + tiles_ : 3 * tile_.depth() + 2 * tiles_;
+    }
 
 private:
+    static constexpr std::uint64_t cpu_tile = 16384;  // TILE in cpu.cl.
+
+    bool cpu_;
     clr::Kernel kernel_;
     RegisterTile<T> tile_;
     std::uint64_t tiles_;
@@ -162,11 +167,14 @@ std::unique_ptr<Scanner<T>> make_scanner(clr::Context& context) {
     const std::string atomics = "cl_khr_int64_base_atomics";
     constexpr unsigned volta = 7;
     const bool takes_ptx = context.nvidia_generation() >= volta;
-    std::string best = context.supports(atomics) ? "single_pass" : "multi_pass";
-    if (takes_ptx && !context.is_spirv()) best = "single_pass_ptx";
-    const std::string name = context.choose(variant, context.is_cpu() ? "cpu" : best);
+    std::string best = takes_ptx && !context.is_spirv() ? "single_pass_ptx" : "single_pass";
+    if (context.is_cpu()) best = "cpu";
+    const std::string name =
+        context.choose(variant, context.supports(atomics) ? best : "multi_pass");
 
-    if (!name.starts_with("single_pass")) return std::make_unique<LevelScanner<T>>(context, name);
+    if (name == "hillis_steele" || name == "multi_pass") {
+        return std::make_unique<LevelScanner<T>>(context, name);
+    }
     if (name == "single_pass_ptx" && context.is_spirv()) {
         throw clr::Skip{"single_pass_ptx holds inline PTX, so it builds from source only"};
     }

@@ -41,7 +41,8 @@ public:
         const clr::Random random = context.random_stream();
         clr::parallel_for(source_.size(), [&](std::uint64_t begin, std::uint64_t end) {
             for (std::uint64_t i = begin; i < end; ++i) {
-                source_[i] = std::min<std::uint8_t>(random.at<std::uint8_t>(i), clr::poison_byte - 1);
+                source_[i] =
+                    std::min<std::uint8_t>(random.at<std::uint8_t>(i), clr::poison_byte - 1);
             }
         });
     }
@@ -51,7 +52,8 @@ public:
         context.host_phase("host_copy", read_and_written,
                            [&] { std::memcpy(staged_.data(), source_.data(), source_.size()); });
         context.upload_phase(staged_, uploaded_);
-        context.phase("kernel", read_and_written, [&] { context.launch(copy_, {items_}, {group_}); });
+        context.phase("kernel", read_and_written,
+                      [&] { context.launch(copy_, {items_}, {group_}); });
         context.download_phase(copied_, returned_);
     }
 

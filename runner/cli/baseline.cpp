@@ -21,16 +21,16 @@ Comparison Baseline::judge(
     constexpr int confirmations = 2;
     std::map<std::string, int> repeats;
     while (true) {
-        Comparison comparison =
-            compare_runs(runs_, read_run(folder, [](const std::string& /*said_later*/) {}),
-                         threshold_percent_);
+        Comparison comparison = compare_runs(
+            runs_, read_run(folder, [](const std::string& /*said_later*/) {}), threshold_percent_);
         std::set<std::string> suspects;
         for (const PhaseVerdict& phase : comparison.phases) {
             if (phase.verdict == Verdict::slower) suspects.insert(phase.id);
         }
         std::vector<const Case*> again;
         for (const Case& which : cases) {
-            if (suspects.contains(which.id) && repeats[which.id]++ < confirmations) again.push_back(&which);
+            if (suspects.contains(which.id) && repeats[which.id]++ < confirmations)
+                again.push_back(&which);
         }
         if (again.empty()) return comparison;
         measure_again(again);

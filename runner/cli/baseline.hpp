@@ -18,8 +18,9 @@ public:
     void keep_only(const std::function<bool(const std::string& id)>& wanted);
 
     /// `measure_again` appends a new attempt, from a fresh worker, for each case that it is given.
-    Comparison judge(const fs::path& folder, const std::vector<Case>& cases,
-                     const std::function<void(const std::vector<const Case*>&)>& measure_again) const;
+    Comparison judge(
+        const fs::path& folder, const std::vector<Case>& cases,
+        const std::function<void(const std::vector<const Case*>&)>& measure_again) const;
 
 private:
     std::vector<Run> runs_;

@@ -26,9 +26,11 @@ int check_plugin_command(const CheckOptions& options) {
         const bool fault = finding.grade == Grade::failed;
         faults += fault ? 1 : 0;
         const std::string line = fmt::format("{:<9}{}", name_of(finding.grade), finding.subject);
-        print_result((fault ? style.bad(wrapped(line)) : wrapped(line)) + wrapped(finding.detail, 11));
+        print_result((fault ? style.bad(wrapped(line)) : wrapped(line)) +
+                     wrapped(finding.detail, 11));
     });
-    print_result(faults == 0 ? "\nThe plugin passes.\n" : "\n" + counted(faults, "check") + " failed.\n");
+    print_result(faults == 0 ? "\nThe plugin passes.\n"
+                             : "\n" + counted(faults, "check") + " failed.\n");
     return faults == 0 ? exit_ok : exit_failed;
 }
 
@@ -37,7 +39,8 @@ int check_plugin_command(const CheckOptions& options) {
 Action declare_check(CLI::App& app) {
     const auto options = std::make_shared<CheckOptions>();
     app.add_option("PLUGIN", options->plugin, "A plugin's name or path")->type_name("")->required();
-    add_repeated(app, "--device", "SELECTOR", options->request.devices, "The device to check on (auto)");
+    add_repeated(app, "--device", "SELECTOR", options->request.devices,
+                 "The device to check on (auto)");
     add_repeated(app, "--set", "KEY=VALUE", options->request.assignments,
                  "A setting for every case, such as params.input=FILE");
     options->catalog.declare(app);

@@ -25,8 +25,9 @@ std::string device_text(const Device& device) {
     const auto fact = [&text](const char* what, const std::string& value) {
         if (!value.empty()) text += wrapped(fmt::format("{:<14}{}", what, value), 2, 14);
     };
-    fact("type", fmt::format("{}, {}, {}", device.type, counted(device.compute_units, "compute unit"),
-                             device.fp64 ? "fp64" : "no fp64"));
+    fact("type",
+         fmt::format("{}, {}, {}", device.type, counted(device.compute_units, "compute unit"),
+                     device.fp64 ? "fp64" : "no fp64"));
     fact("driver", fmt::format("{} {} ({})", device.platform, device.driver, device.version));
     fact("memory", fmt::format("{}, at most {} in one buffer", bytes_text(device.memory_bytes),
                                bytes_text(device.largest_buffer_bytes)));

@@ -32,7 +32,9 @@ int merge_folders(const MergeOptions& options) {
 
 Action declare_merge(CLI::App& app) {
     const auto options = std::make_shared<MergeOptions>();
-    app.add_option("DIR", options->shards, "The shards' results folders")->type_name("")->required();
+    app.add_option("DIR", options->shards, "The shards' results folders")
+        ->type_name("")
+        ->required();
     app.add_option("--out", options->out, "A new results folder")->type_name("DIR")->required();
     app.add_flag("--partial", options->partial, "Join what there is though shards are missing");
     return [options] { return merge_folders(*options); };

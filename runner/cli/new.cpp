@@ -13,13 +13,14 @@ std::string checked_plugin_name(const std::string& typed) {
     constexpr std::string_view allowed = "abcdefghijklmnopqrstuvwxyz0123456789_";
     if (name.empty() || allowed.find(name.front()) >= allowed.find('0') ||
         name.find_first_not_of(allowed) != std::string::npos) {
-        throw Refusal{"'{}' cannot name a plugin: begin with a letter, then use letters, digits "
-                      "and '_'",
-                      typed};
+        throw Refusal{
+            "'{}' cannot name a plugin: begin with a letter, then use letters, digits "
+            "and '_'",
+            typed};
     }
-    const std::set<std::string> cmake_targets{"all",        "clean",         "help",        "install",
-                                              "preinstall", "edit_cache",    "rebuild_cache",
-                                              "clrunner_sdk"};
+    const std::set<std::string> cmake_targets{"all",           "clean",       "help",
+                                              "install",       "preinstall",  "edit_cache",
+                                              "rebuild_cache", "clrunner_sdk"};
     if (cmake_targets.contains(name)) {
         throw Refusal{"'{}' cannot name a plugin: CMake has a target of that name", typed};
     }
@@ -58,7 +59,9 @@ int write_project(const std::string& folder) {
 
 Action declare_new(CLI::App& app) {
     const auto name = std::make_shared<std::string>();
-    app.add_option("NAME", *name, "The plugin's name, and its new folder")->type_name("")->required();
+    app.add_option("NAME", *name, "The plugin's name, and its new folder")
+        ->type_name("")
+        ->required();
     return [name] { return write_project(*name); };
 }
 

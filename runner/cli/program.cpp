@@ -34,7 +34,8 @@ std::string command_list() {
     for (const Command& command : commands) {
         text += fmt::format("  runner {:<9}{}\n", command.name, command.summary);
     }
-    return text + "\nExit codes: 0 all well, 1 a failure or regression, 2 the job could not be done.";
+    return text +
+           "\nExit codes: 0 all well, 1 a failure or regression, 2 the job could not be done.";
 }
 
 void refuse_misspelt_command(const std::string& word) {
@@ -58,7 +59,8 @@ void refuse_misspelt_command(const std::string& word) {
 int dispatch(std::vector<std::string> arguments) {
     const std::string first = arguments.empty() ? "" : arguments.front();
     const auto* command = std::ranges::find(commands, first, &Command::name);
-    CLI::App app{"Runs, verifies and times OpenCL workloads as YAML configs describe them.", "runner"};
+    CLI::App app{"Runs, verifies and times OpenCL workloads as YAML configs describe them.",
+                 "runner"};
     app.get_formatter()->column_width(28);
     Action action;
     if (command != commands.end()) {

@@ -32,13 +32,14 @@ void Progress::begin(const std::vector<const Case*>& cases) {
 }
 
 CampaignObserver Progress::observer() {
-    return {.started = [this](const Case& which) { draw_bar(which.id); },
-            .finished = [this](const Case& which, const Record& record) { finished(which, record); },
-            .warn =
-                [this](const std::string& warning) {
-                    erase_bar();
-                    print_warning(warning);
-                }};
+    return {
+        .started = [this](const Case& which) { draw_bar(which.id); },
+        .finished = [this](const Case& which, const Record& record) { finished(which, record); },
+        .warn =
+            [this](const std::string& warning) {
+                erase_bar();
+                print_warning(warning);
+            }};
 }
 
 void Progress::erase_bar() {
@@ -49,7 +50,8 @@ void Progress::draw_bar(const std::string& id) {
     if (quiet_ || !terminal_) return;
     constexpr std::size_t width = 20;
     const auto filled = static_cast<std::size_t>(width * cost_done_ / cost_);
-    std::string line = fmt::format("[{:-<{}}] {}/{}", std::string(filled, '#'), width, done_, cases_);
+    std::string line =
+        fmt::format("[{:-<{}}] {}/{}", std::string(filled, '#'), width, done_, cases_);
     if (done_ > 0) {
         const double left = seconds_since(began_) * (cost_ - cost_done_) / cost_done_;
         line += fmt::format(", {} left", duration_text(std::ceil(left)));
@@ -65,9 +67,10 @@ void Progress::finished(const Case& which, const Record& record) {
     erase_bar();
     if (quiet_ || (terminal_ && !is_failure(record.status))) return;
     const Phase* phase = record.main_phase();
-    print_diagnostic(fmt::format(
-        "[{}/{}] {} {}: {}", done_, cases_, name_of(record.status), one_line(record.id),
-        phase != nullptr ? phase->name + " " + time_text(phase->median_ns) : first_line(record.reason)));
+    print_diagnostic(fmt::format("[{}/{}] {} {}: {}", done_, cases_, name_of(record.status),
+                                 one_line(record.id),
+                                 phase != nullptr ? phase->name + " " + time_text(phase->median_ns)
+                                                  : first_line(record.reason)));
 }
 
 }  // namespace runner

@@ -37,7 +37,8 @@ void check_usage(const RunOptions& options) {
         throw Refusal{"--resume and --rerun-failed need --out, to name the folder to continue"};
     }
     for (const std::string& baseline : options.baselines) {
-        if (options.out && resolved_path(fs::path{baseline} / "") == resolved_path(fs::path{*options.out} / "")) {
+        if (options.out &&
+            resolved_path(fs::path{baseline} / "") == resolved_path(fs::path{*options.out} / "")) {
             throw Refusal{"{} cannot be its own --baseline", baseline};
         }
     }
@@ -52,7 +53,8 @@ struct PlannedRun {
 PlannedRun plan_run(const RunOptions& options) {
     WorkerCatalog catalog = options.catalog.open();
     Matrix matrix = build_matrix(options.request, catalog);
-    for (const DriverFailure& failure : catalog.inventory().failures) print_warning(failure.message);
+    for (const DriverFailure& failure : catalog.inventory().failures)
+        print_warning(failure.message);
     for (const std::string& warning : matrix.warnings) print_warning(warning);
     if (matrix.cases.empty() && !matrix.lacks_driver) {
         const auto& filters = options.request.filters;
@@ -79,14 +81,15 @@ Comparison judge_run(Baseline& baseline, const RunOptions& options, const Planne
     baseline.keep_only([&](const std::string& id) {
         return planned.contains(id) ? campaign.has_result(id) : !narrowed;
     });
-    return baseline.judge(campaign.folder(), run.cases, [&](const std::vector<const Case*>& suspects) {
-        if (!options.quiet) {
-            print_diagnostic("measuring " + counted(suspects.size(), "suspect") + " again");
-        }
-        progress.begin(suspects);
-        campaign.measure_again(suspects);
-        progress.erase_bar();
-    });
+    return baseline.judge(
+        campaign.folder(), run.cases, [&](const std::vector<const Case*>& suspects) {
+            if (!options.quiet) {
+                print_diagnostic("measuring " + counted(suspects.size(), "suspect") + " again");
+            }
+            progress.begin(suspects);
+            campaign.measure_again(suspects);
+            progress.erase_bar();
+        });
 }
 
 int run_configs(const RunOptions& options) {
@@ -114,7 +117,8 @@ int run_configs(const RunOptions& options) {
     }
     if (interrupting_signal() != 0) ending.comparison.reset();
     const Tally tally = print_run(ending, options.json);
-    if (run.lacks_driver || (ending.comparison && ending.comparison->got_worse())) return exit_failed;
+    if (run.lacks_driver || (ending.comparison && ending.comparison->got_worse()))
+        return exit_failed;
     if (run.cases.empty()) return exit_ok;
     if (tally.exit_code() == exit_refused && ending.not_run == 0) {
         print_diagnostic("runner: every case was skipped");
@@ -151,10 +155,12 @@ Action declare_run(CLI::App& app) {
     add_repeated(app, "--baseline", "DIR", options->baselines,
                  "Compare with this earlier run; repeat it for several");
     add_threshold(app, options->threshold_percent);
-    app.add_flag_callback("--peak", [&campaign] { campaign.peak = PeakPolicy::always; },
-                          "Measure peak bandwidth even for a single case");
-    app.add_flag_callback("--no-peak", [&campaign] { campaign.peak = PeakPolicy::never; },
-                          "Do not measure peak bandwidth");
+    app.add_flag_callback(
+        "--peak", [&campaign] { campaign.peak = PeakPolicy::always; },
+        "Measure peak bandwidth even for a single case");
+    app.add_flag_callback(
+        "--no-peak", [&campaign] { campaign.peak = PeakPolicy::never; },
+        "Do not measure peak bandwidth");
     options->catalog.declare(app);
     app.add_flag("--json", options->json, "Print JSON in place of tables");
     app.add_flag("--quiet", options->quiet, "Show no progress");

@@ -39,8 +39,8 @@ void print_run_as_text(const RunEnding& ending, const LastAttempts& records, con
         print_result(style.bad(wrapped(first_line(failure.get<std::string>()), 0, 2)));
     }
     const bool failed = tally.unexpected_failures > 0 || !failures.empty();
-    print_result((failed ? style.bad(tally.text()) : style.strong(tally.text())) + "\nresults: " +
-                 one_line(ending.folder.string()) + "\n");
+    print_result((failed ? style.bad(tally.text()) : style.strong(tally.text())) +
+                 "\nresults: " + one_line(ending.folder.string()) + "\n");
 }
 
 }  // namespace

@@ -69,7 +69,8 @@ std::vector<std::string> environment_changes(const Run& before, const Run& now,
     for (const CaseHistory& history : cases) {
         note_device(history.earlier.back()->device, history.now->device, changes);
     }
-    for (const CaseHistory& history : cases) note_kernel(*history.earlier.back(), *history.now, changes);
+    for (const CaseHistory& history : cases)
+        note_kernel(*history.earlier.back(), *history.now, changes);
     return changes.take();
 }
 

@@ -46,7 +46,8 @@ std::vector<Series> gather_series(const std::vector<CaseHistory>& cases) {
             std::vector<double> errors;
             for (const Record* record : history.earlier) {
                 const Phase* before = record->phase(phase.name);
-                if (record->status != Status::passed || before == nullptr || before->median_ns < 1) {
+                if (record->status != Status::passed || before == nullptr ||
+                    before->median_ns < 1) {
                     continue;
                 }
                 series.old.push_back(std::log(before->median_ns));
@@ -75,7 +76,8 @@ double shared_deviation(const std::vector<const Series*>& peers) {
     const Series& any = *peers.front();
     const bool on_host = any.record->device.type != "gpu" || any.phase->name != "kernel";
     // Changes scatter about their own median, so a slowdown of every case is not taken for noise.
-    const double scatter = peers.size() < fewest_peers ? 0 : robust_deviation(changes) / std::sqrt(2);
+    const double scatter =
+        peers.size() < fewest_peers ? 0 : robust_deviation(changes) / std::sqrt(2);
     return std::max({seen, scatter, on_host ? unknown_host_deviation : unknown_device_deviation});
 }
 
@@ -107,7 +109,8 @@ std::vector<PhaseVerdict> judge_phases(const std::vector<CaseHistory>& cases, do
         const double deviation =
             std::max({deviations.at(peer_group(series)), series.old_error,
                       median_error(*series.phase), least_deviation, least_jitter_ns / old_ns});
-        const Difference change = test_new_value(series.old, series.now(), {deviation, prior_weight});
+        const Difference change =
+            test_new_value(series.old, series.now(), {deviation, prior_weight});
         constexpr double widest = 50;
         verdicts.push_back({.id = series.record->id,
                             .phase = series.phase->name,

@@ -48,8 +48,10 @@ Method read_method(const JobSpec& spec) {
     }
     count("warmup", method.warmup, 0, limits::iterations);
     count("seed", method.seed, 0, INT64_MAX);
-    if (const NodePtr node = spec.find("timeout")) method.timeout_s = at_place(*node, parse_seconds);
-    if (const NodePtr node = spec.find("verify")) method.verify = read_choice<Verify>(*node, "verify");
+    if (const NodePtr node = spec.find("timeout"))
+        method.timeout_s = at_place(*node, parse_seconds);
+    if (const NodePtr node = spec.find("verify"))
+        method.verify = read_choice<Verify>(*node, "verify");
     return method;
 }
 
@@ -130,8 +132,9 @@ Axes read_axes(const JobSpec& spec, const Plugin& plugin) {
     axes.caches = read_choices<Cache>(spec, "cache");
     axes.queues = read_choices<Queue>(spec, "queue");
     axes.kernels = read_each(spec, "kernel", read_kernel);
-    axes.build_options = read_each(
-        spec, "build_options", [](const Node& item) { return std::string{trimmed(item.scalar())}; });
+    axes.build_options = read_each(spec, "build_options", [](const Node& item) {
+        return std::string{trimmed(item.scalar())};
+    });
     for (const auto& [name, given] : spec.params) {
         const Parameter* parameter = plugin.parameter(name);
         if (parameter == nullptr && given.shared) continue;
@@ -174,7 +177,8 @@ Job read_job(const JobSpec& spec, const std::shared_ptr<const Plugin>& plugin, c
 std::vector<std::uint64_t> default_sizes(const Plugin& plugin) {
     const Place place{std::make_shared<const Origin>(Origin{plugin.path + ": default sizes", ""})};
     return read_sizes(
-        std::make_shared<const Node>(Node{Node::Kind::scalar, place, plugin.default_sizes}), plugin);
+        std::make_shared<const Node>(Node{Node::Kind::scalar, place, plugin.default_sizes}),
+        plugin);
 }
 
 void refuse_parameter(const Entry& entry, const std::vector<const Plugin*>& plugins) {

@@ -47,9 +47,10 @@ void CaseList::keep(Case which) {
     for (auto [alike, end] = by_id_.equal_range(id_hash); alike != end; ++alike) {
         const Case& other = cases_[alike->second];
         if (other.id != which.id) continue;
-        throw Refusal{"{}: two different cases have the id {} (the other is from {}); give one "
-                      "job a 'name' of its own, or exclude one of them",
-                      which.job->place, which.id, other.job->place};
+        throw Refusal{
+            "{}: two different cases have the id {} (the other is from {}); give one "
+            "job a 'name' of its own, or exclude one of them",
+            which.job->place, which.id, other.job->place};
     }
     by_identity_.emplace(identity_hash, cases_.size());
     by_id_.emplace(id_hash, cases_.size());

@@ -14,7 +14,7 @@ namespace {
 
 /// The same for all names and links of one file, whether or not it exists yet.
 std::string file_identity(const std::string& path) {
-    struct stat facts {};
+    struct stat facts{};
     if (stat(path.c_str(), &facts) != 0) return resolved_path(path);
     return fmt::format("{}:{}", facts.st_dev, facts.st_ino);
 }
@@ -22,7 +22,7 @@ std::string file_identity(const std::string& path) {
 }  // namespace
 
 void check_input(const std::string& path) {
-    struct stat facts {};
+    struct stat facts{};
     if (stat(path.c_str(), &facts) != 0) {
         throw Refusal{"cannot read the input {}: {}", path, system_error_text()};
     }
@@ -39,7 +39,7 @@ void check_input(const std::string& path) {
 }
 
 void check_output(const std::string& path) {
-    struct stat facts {};
+    struct stat facts{};
     if (stat(path.c_str(), &facts) == 0 && !S_ISREG(facts.st_mode)) {
         throw Refusal{"the output {} is {}, not a file", path,
                       S_ISDIR(facts.st_mode) ? "a folder" : "a pipe or device"};
@@ -63,9 +63,10 @@ void check_outputs_apart(const std::vector<Case>& cases, const std::vector<std::
             const std::string path = to_text(value);
             const auto [other, fresh] = written.try_emplace(file_identity(path), &which, path);
             if (!fresh) {
-                throw Refusal{"{}: the output {} is shared by two cases, {} and {}; narrow the "
-                              "job to one case",
-                              which.job->place, path, other->second.first->id, which.id};
+                throw Refusal{
+                    "{}: the output {} is shared by two cases, {} and {}; narrow the "
+                    "job to one case",
+                    which.job->place, path, other->second.first->id, which.id};
             }
         }
     }

@@ -43,9 +43,8 @@ void check_line(std::string_view line, Place place) {
         place.column = static_cast<int>(offset) + 1;
         place.refuse("{}", cause);
     };
-    const auto* control = std::ranges::find_if(line, [](char byte) {
-        return static_cast<unsigned char>(byte) < 0x20 && byte != '\t';
-    });
+    const auto* control = std::ranges::find_if(
+        line, [](char byte) { return static_cast<unsigned char>(byte) < 0x20 && byte != '\t'; });
     if (control != line.end()) {
         refuse_at(static_cast<std::size_t>(control - line.begin()),
                   "a control character; this is not a text file");

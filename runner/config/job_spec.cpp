@@ -90,7 +90,8 @@ JobSpec read_job_spec(const Node& map, Section section) {
             }
         } else if (entry.key == "include" || entry.key == "exclude") {
             const bool none = entry.value->kind == Node::Kind::list && entry.value->items.empty();
-            if (!none) (entry.key == "include" ? spec.include : spec.exclude) = items_of(entry.value);
+            if (!none)
+                (entry.key == "include" ? spec.include : spec.exclude) = items_of(entry.value);
         } else {
             // A map's own keys come before those that `<<` merged, and win over them.
             const std::string key = entry.key == "size" ? "sizes" : entry.key;

@@ -138,7 +138,8 @@ private:
     Selection select(const Node& selector) {
         read_text(selector);
         const Inventory& inventory = catalog_->inventory();
-        return at_place(selector, [&](const auto& text) { return select_devices(text, inventory); });
+        return at_place(selector,
+                        [&](const auto& text) { return select_devices(text, inventory); });
     }
 
     void choose_devices(Part& part) {
@@ -167,7 +168,8 @@ private:
 
     void explain_no_device(const Node& selector, bool driver_failed) {
         const std::string help = inventory_help(catalog_->inventory());
-        if (!driver_failed) selector.place.refuse("no device matches '{}'. {}", selector.text, help);
+        if (!driver_failed)
+            selector.place.refuse("no device matches '{}'. {}", selector.text, help);
         const std::string warning = fmt::format(
             "nothing runs for device '{}', which may mean a device of the driver that failed; "
             "--device can name another. {}",
@@ -180,7 +182,8 @@ private:
         const NodePtr asked = exclusion.spec.find("device");
         if (!asked) return true;
         for (const NodePtr& selector : items_of(asked)) {
-            std::ranges::copy(select(*selector).devices, std::back_inserter(exclusion.axes.devices));
+            std::ranges::copy(select(*selector).devices,
+                              std::back_inserter(exclusion.axes.devices));
         }
         return !exclusion.axes.devices.empty();
     }

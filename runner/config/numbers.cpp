@@ -68,9 +68,10 @@ private:
     [[nodiscard]] Wide decimal_digits(std::string_view text) const {
         const Wide value = digits(text);
         if (text.size() > 1 && text.front() == '0') {
-            refuse(fmt::format("has a leading zero, which some read as octal; write {}, or if it "
-                               "is part of a longer number, group digits as 1_048_576",
-                               static_cast<std::uint64_t>(value)));
+            refuse(
+                fmt::format("has a leading zero, which some read as octal; write {}, or if it "
+                            "is part of a longer number, group digits as 1_048_576",
+                            static_cast<std::uint64_t>(value)));
         }
         return value;
     }
@@ -178,9 +179,9 @@ double parse_real(std::string_view text) {
 
 double parse_seconds(std::string_view text) {
     static const std::map<std::string_view, double> units{
-        {"ms", 1e-3}, {"s", 1},        {"sec", 1},  {"second", 1},  {"seconds", 1},  {"m", 60},
-        {"min", 60},  {"minute", 60},  {"h", 3600}, {"hour", 3600}, {"hours", 3600}, {"d", 86400},
-        {"minutes", 60}};
+        {"ms", 1e-3},    {"s", 1},     {"sec", 1},     {"second", 1}, {"seconds", 1},
+        {"m", 60},       {"min", 60},  {"minute", 60}, {"h", 3600},   {"hour", 3600},
+        {"hours", 3600}, {"d", 86400}, {"minutes", 60}};
     const std::string lower = lower_case(trimmed(text));
     const auto not_a_time = [&] {
         return Refusal{"'{}' is not a length of time; write it like 90s, 5m or 8h", text};

@@ -31,7 +31,8 @@ void append_values(const Node& item, const Parameter& parameter, std::vector<Val
     } else if (parameter.is_file()) {
         values.emplace_back(read_path(item));
     } else if (parameter.type == ParameterType::choice) {
-        values.emplace_back(parameter.choices[read_choice(item, parameter.name, parameter.choices)]);
+        values.emplace_back(
+            parameter.choices[read_choice(item, parameter.name, parameter.choices)]);
     } else if (parameter.type == ParameterType::real) {
         values.emplace_back(at_place(item, parse_real));
     } else if (Value{folded(item.scalar())} == parameter.fallback) {

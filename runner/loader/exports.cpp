@@ -34,7 +34,8 @@ std::vector<std::string> exported_symbols(const std::string& path) {
         const auto strings = elf_entry<Elf64_Shdr>(file, header.e_shoff, section.sh_link);
         for (std::uint64_t j = 0; j < section.sh_size / sizeof(Elf64_Sym); ++j) {
             const auto symbol = elf_entry<Elf64_Sym>(file, section.sh_offset, j);
-            if (symbol.st_shndx == SHN_UNDEF || ELF64_ST_BIND(symbol.st_info) == STB_LOCAL) continue;
+            if (symbol.st_shndx == SHN_UNDEF || ELF64_ST_BIND(symbol.st_info) == STB_LOCAL)
+                continue;
             names.emplace_back(&file.at(strings.sh_offset + symbol.st_name));
         }
     }

@@ -57,11 +57,11 @@ std::string method_text(const Method& method) {
 
 std::string case_identity(const Case& which) {
     const Job& job = *which.job;
-    std::string identity = fmt::format(
-        "{}\n{}\n{} {} {} {} {}\n{}\n{}\n{}\n{}", job.name, job.plugin->path, which.device->label,
-        which.size, name_of(which.build), name_of(which.cache.value_or(Cache{})),
-        name_of(which.queue.value_or(Queue{})), method_text(job.method), job.expect_failure,
-        which.kernel, which.build_options);
+    std::string identity =
+        fmt::format("{}\n{}\n{} {} {} {} {}\n{}\n{}\n{}\n{}", job.name, job.plugin->path,
+                    which.device->label, which.size, name_of(which.build),
+                    name_of(which.cache.value_or(Cache{})), name_of(which.queue.value_or(Queue{})),
+                    method_text(job.method), job.expect_failure, which.kernel, which.build_options);
     for (const auto& [name, value] : which.params) {
         if (value != job.plugin->parameter(name)->fallback) {
             identity += fmt::format("\n{}={}", name, to_text(value));

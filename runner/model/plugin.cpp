@@ -17,7 +17,8 @@ const Parameter* Plugin::parameter(std::string_view wanted) const {
 }
 
 Values Plugin::with_defaults(Values asked) const {
-    for (const Parameter& declared : parameters) asked.try_emplace(declared.name, declared.fallback);
+    for (const Parameter& declared : parameters)
+        asked.try_emplace(declared.name, declared.fallback);
     return asked;
 }
 

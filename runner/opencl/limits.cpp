@@ -8,8 +8,12 @@ void skip_unless_launchable(const cl::Kernel& kernel, const cl::Device& device,
                             std::span<const std::size_t> local) {
     const auto require = [&](std::uint64_t needed, std::uint64_t limit, const char* what) {
         if (needed <= limit) return;
-        throw CaseFailure{Status::skipped, "kernel {} needs {} {}, and the device allows it {}",
-                          kernel.getInfo<CL_KERNEL_FUNCTION_NAME>(), needed, what, limit};
+        throw CaseFailure{Status::skipped,
+                          "kernel {} needs {} {}, and the device allows it {}",
+                          kernel.getInfo<CL_KERNEL_FUNCTION_NAME>(),
+                          needed,
+                          what,
+                          limit};
     };
     const auto extents = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
     std::uint64_t items = 1;

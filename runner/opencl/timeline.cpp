@@ -7,10 +7,26 @@
 
 namespace runner {
 
-void Timeline::begin(bool hold) {
+void Timeline::begin(bool device_clock) {
     wait();
     in_group_ = true;
-    if (hold) gate_ = cl::UserEvent{context_};
+    device_clock_ = device_clock;
+    if (device_clock && !getenv("NOGATE")) gate_ = cl::UserEvent{context_};
+    if (device_clock && getenv("LEAD")) {
+        static cl::Buffer* b = new cl::Buffer{context_, CL_MEM_READ_WRITE, 1 << 20};
+        static cl::Kernel* k = [&] {
+            cl::Program p{context_, "kernel void k(global int* b) { b[0]++; }"};
+            p.build();
+            return new cl::Kernel{p, "k"};
+        }();
+        std::vector<cl::Event> after;
+        if (gate_()) after.push_back(gate_);
+        k->setArg(0, *b);
+        if (getenv("LEAD")[0] == 'f')
+            queue_.enqueueFillBuffer(*b, 0, 0, 4, &after);
+        else
+            queue_.enqueueNDRangeKernel(*k, cl::NullRange, 1, cl::NullRange, &after);
+    }
     began_ = Clock::now();
 }
 
@@ -19,6 +35,13 @@ Timing Timeline::end() {
     if (!events_.empty()) queue_.finish();
     Timing timing{.wall_ns = std::round(seconds_since(began_) * 1e9), .commands = events_.size()};
     wait();
+    if (device_clock_) read_timestamps(timing);
+    in_group_ = false;
+    wait();
+    return timing;
+}
+
+void Timeline::read_timestamps(Timing& timing) const {
     cl_ulong first = UINT64_MAX;
     cl_ulong last = 0;
     for (const cl::Event& event : events_) {
@@ -42,9 +65,6 @@ Timing Timeline::end() {
                           "{} ns, but the host waited only {} ns",
                           timing.span_ns, timing.wall_ns};
     }
-    in_group_ = false;
-    wait();
-    return timing;
 }
 
 std::span<const cl_event> Timeline::dependencies() {

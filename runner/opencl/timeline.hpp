@@ -25,9 +25,10 @@ public:
     Timeline& operator=(const Timeline&) = delete;
     ~Timeline() { abandon(); }
 
-    /// With `hold`, the group's commands wait until all are enqueued, so that the time which the
-    /// host takes to enqueue them stays out of their span.
-    void begin(bool hold);
+    /// By the device's clock, the group's commands wait until all are enqueued, so that the time
+    /// which the host takes to enqueue them stays out of their span. By the host's, their
+    /// timestamps are not read: NVIDIA's driver gives none for mappings.
+    void begin(bool device_clock);
     /// Waits for the group. Fails the case if the driver's timestamps cannot be true.
     Timing end();
 
@@ -46,11 +47,13 @@ public:
 
 private:
     void release();
+    void read_timestamps(Timing& timing) const;
 
     cl::Context context_;
     cl::CommandQueue queue_;
     bool out_of_order_;
     bool in_group_ = false;
+    bool device_clock_ = false;
     cl::UserEvent gate_;
     std::vector<cl::Event> events_;
     std::size_t ended_ = 0;  ///< How many of `events_` are known to have ended well.

@@ -72,8 +72,8 @@ std::string translated_module(const fs::path& module, const std::string& digest,
                           "translate` on a machine that has them",
                           module.filename().string(), route, trimmed(translation.output)};
     }
-    throw CaseFailure{Status::error, "{} could not be translated to {}:\n{}", module.string(), route,
-                      trimmed(translation.output)};
+    throw CaseFailure{Status::error, "{} could not be translated to {}:\n{}", module.string(),
+                      route, trimmed(translation.output)};
 }
 
 }  // namespace runner

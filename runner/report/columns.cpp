@@ -37,7 +37,8 @@ std::string wrapped(std::string_view text, std::size_t indent, std::size_t hangi
         while (characters(line) > page_width) {
             const std::size_t words = line.find_first_not_of(' ');
             std::size_t gap = line.rfind(' ', page_width);
-            if (gap == std::string::npos || gap < words) gap = line.find(' ', std::max(words, page_width));
+            if (gap == std::string::npos || gap < words)
+                gap = line.find(' ', std::max(words, page_width));
             if (gap == std::string::npos) break;
             result.append(line, 0, gap) += '\n';
             line.replace(0, gap + 1, indent + hanging, ' ');

@@ -9,7 +9,7 @@ namespace runner {
 namespace {
 
 struct ChangeKind {
-    std::vector<CaseChange> Comparison::*cases;
+    std::vector<CaseChange> Comparison::* cases;
     const char* key;
     const char* words;
 };
@@ -44,7 +44,8 @@ std::string ratio_with_interval(const PhaseVerdict& phase) {
 
 std::string comparison_summary(const Comparison& comparison) {
     std::vector<std::string> counts;
-    for (const Verdict verdict : {Verdict::slower, Verdict::faster, Verdict::same, Verdict::noisy}) {
+    for (const Verdict verdict :
+         {Verdict::slower, Verdict::faster, Verdict::same, Verdict::noisy}) {
         counts.push_back(fmt::format("{} {}", comparison.count(verdict), verdict_words(verdict)));
     }
     std::string text = counted(comparison.phases.size(), "phase") + ": " + joined(counts);
@@ -60,7 +61,8 @@ std::string comparison_text(const Comparison& comparison, const Style& style, bo
     const auto section = [&](const std::string& title, const std::string& body) {
         if (!body.empty()) text += style.strong(title + ":") + "\n" + body + "\n";
     };
-    for (const Verdict verdict : {Verdict::same, Verdict::noisy, Verdict::faster, Verdict::slower}) {
+    for (const Verdict verdict :
+         {Verdict::same, Verdict::noisy, Verdict::faster, Verdict::slower}) {
         const bool change = verdict == Verdict::faster || verdict == Verdict::slower;
         if (comparison.count(verdict) > 0 && (change || !changes_only)) {
             section(verdict_words(verdict), verdict_table(comparison, verdict));

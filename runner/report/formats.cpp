@@ -19,7 +19,8 @@ Report gather_report(const std::vector<std::string>& folders, const Warn& warn) 
     // Older runs say more of an earlier driver than of tonight's noise.
     constexpr std::size_t most_compared = 10;
     std::vector<Run> earlier;
-    for (std::size_t i = runs.size() - std::min(runs.size(), most_compared + 1); i + 1 < runs.size(); ++i) {
+    for (std::size_t i = runs.size() - std::min(runs.size(), most_compared + 1);
+         i + 1 < runs.size(); ++i) {
         earlier.push_back(read_run(runs[i].folder, warn_once));
     }
     std::optional<Comparison> comparison;

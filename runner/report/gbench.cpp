@@ -24,7 +24,8 @@ void add_gbench_rows(const Record& record, const Phase& phase, std::size_t famil
                  {"time_unit", "ns"}};
         for (const auto& [key, amount] :
              {std::pair{"bytes_per_second", phase.bytes}, {"items_per_second", phase.items}}) {
-            if (amount > 0 && nanoseconds >= 1) row[key] = static_cast<double>(amount) * 1e9 / nanoseconds;
+            if (amount > 0 && nanoseconds >= 1)
+                row[key] = static_cast<double>(amount) * 1e9 / nanoseconds;
         }
         rows.push_back(std::move(row));
     }

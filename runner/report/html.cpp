@@ -72,7 +72,8 @@ Json page_data(const Report& report) {
         Json entry = page_case(record);
         Json& trend = entry["trend"] = Json::array();
         if (const auto found = trends.find(record.id); found != trends.end()) {
-            for (const double time : found->second) trend.push_back(std::llround(std::min(time, 1e18)));
+            for (const double time : found->second)
+                trend.push_back(std::llround(std::min(time, 1e18)));
         }
         cases.push_back(std::move(entry));
     }

@@ -54,8 +54,8 @@ TestCase test_case_of(const Record& record, const std::string& slowdown) {
     test.output += record.log;
     if (record.status == Status::passed && slowdown.empty()) return test;
 
-    const std::string reason = slowdown.empty() ? name_of(record.status) + ": " + record.reason
-                                                : "slower:" + slowdown;
+    const std::string reason =
+        slowdown.empty() ? name_of(record.status) + ": " + record.reason : "slower:" + slowdown;
     test.problem = record.status == Status::wrong || !slowdown.empty() ? "failure" : "error";
     if (record.status == Status::skipped || record.expected) test.problem = "skipped";
     test.message = record.expected ? "expected failure: " + record.expect_failure : reason;
@@ -108,11 +108,13 @@ std::string junit_report(const Report& report) {
         }
         body += fmt::format(
             "  <testsuite name=\"{}\" {} timestamp=\"{}\" hostname=\"{}\">\n{}  </testsuite>\n",
-            xml_text(name), counts.attributes(), xml_text(report.latest.fact("/started").substr(0, 19)),
+            xml_text(name), counts.attributes(),
+            xml_text(report.latest.fact("/started").substr(0, 19)),
             xml_text(report.latest.fact("/host/name")), cases);
     }
     return fmt::format(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"clrunner\" {}>\n{}</testsuites>\n",
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"clrunner\" "
+        "{}>\n{}</testsuites>\n",
         all.attributes(), body);
 }
 

@@ -17,7 +17,8 @@ std::string markdown_text(std::string_view outside) {
             text += fmt::format("&#{};", int{character});
             continue;
         }
-        if (std::string_view{"\\`*_[]|~#!$"}.find(character) != std::string_view::npos) text += '\\';
+        if (std::string_view{"\\`*_[]|~#!$"}.find(character) != std::string_view::npos)
+            text += '\\';
         text += character;
         if (character == '@' || text.ends_with(":/") || text.ends_with("www")) text += "&#8203;";
     }
@@ -68,8 +69,8 @@ std::string markdown_changes(const Comparison& comparison) {
 std::string markdown_result(const Record& record) {
     const Phase* phase = record.main_phase();
     if (phase == nullptr) {
-        return markdown_row({record.id, name_of(record.status) + ": " + first_line(record.reason),
-                             "", "", "", ""});
+        return markdown_row(
+            {record.id, name_of(record.status) + ": " + first_line(record.reason), "", "", "", ""});
     }
     const double share = record.share_of_peak(*phase);
     const char* cached = record.served_from_cache(*phase) ? " (cache)" : "";

@@ -63,19 +63,20 @@ void BuildPairs::pair_with_source(const Record& record) {
     const auto found = sources_.find(workload_key(record, record.settings));
     if (found == sources_.end()) return;
     const Source& source = found->second;
-    const std::string title = fmt::format("{} on {}, {} against source {}", record.name,
-                                          record.device.label, record.build_text(),
-                                          settings_text(record.settings));
-    const std::vector<std::string> header{"size",  "kernel", "of source", "ratio",
+    const std::string title =
+        fmt::format("{} on {}, {} against source {}", record.name, record.device.label,
+                    record.build_text(), settings_text(record.settings));
+    const std::vector<std::string> header{"size",  "kernel",    "of source", "ratio",
                                           "build", "of source", "ratio",     "variant"};
     const double kernel_ns = record.main_phase()->median_ns;
     const std::string variant = variant_of(record);
     tables_.try_emplace(title, "rrrrrrrl", header)
-        .first->second.row({size_text(record.size, record.size_unit), time_text(kernel_ns),
-                            time_text(source.kernel_ns), ratio_text(kernel_ns, source.kernel_ns),
-                            time_text(record.build_ns), time_text(source.build_ns),
-                            ratio_text(record.build_ns, source.build_ns),
-                            variant == source.variant ? "same" : variant + ", not " + source.variant});
+        .first->second.row(
+            {size_text(record.size, record.size_unit), time_text(kernel_ns),
+             time_text(source.kernel_ns), ratio_text(kernel_ns, source.kernel_ns),
+             time_text(record.build_ns), time_text(source.build_ns),
+             ratio_text(record.build_ns, source.build_ns),
+             variant == source.variant ? "same" : variant + ", not " + source.variant});
 }
 
 std::string BuildPairs::text(const Style& style) const {

@@ -38,7 +38,9 @@ std::string set_up_text(const Record& record) {
 }
 
 std::vector<std::string> phase_cells(const Record& record, const Phase& phase) {
-    const auto time = [](double nanoseconds) { return nanoseconds > 0 ? time_text(nanoseconds) : ""; };
+    const auto time = [](double nanoseconds) {
+        return nanoseconds > 0 ? time_text(nanoseconds) : "";
+    };
     const auto rate = [](double value, const char* unit) {
         return value > 0 ? rate_text(value, unit) : "";
     };
@@ -49,7 +51,7 @@ std::vector<std::string> phase_cells(const Record& record, const Phase& phase) {
             time_text(phase.mean_ns),
             time_text(phase.min_ns),
             fmt::format("{:.{}f}%", 100 * phase.spread, phase.spread < 1 ? 1 : 0),
-            phase.clock == "host" ? "" : time(phase.command_sum_ns),
+            time(phase.command_sum_ns),
             time(phase.wall_ns),
             rate(phase.bytes_per_s(), "B/s"),
             rate(phase.items_per_s(), ""),
@@ -82,8 +84,9 @@ public:
         title_ = table_title(record);
         ++cases_;
         if (record.status != Status::passed) {
-            const std::string line = fmt::format("{} {}: {}", size_text(record.size, record.size_unit),
-                                                 name_of(record.status), first_line(record.reason));
+            const std::string line =
+                fmt::format("{} {}: {}", size_text(record.size, record.size_unit),
+                            name_of(record.status), first_line(record.reason));
             const std::string text = wrapped(line, 2, note_indent - 2);
             note(record.failed_unexpectedly() ? style_->bad(text) : text);
             return;

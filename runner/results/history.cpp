@@ -68,7 +68,8 @@ private:
 /// only be the key.
 void drop_samples(std::string& line) {
     constexpr std::string_view opening = R"("samples_ns":[)";
-    for (std::size_t at = line.find(opening); at != std::string::npos; at = line.find(opening, at)) {
+    for (std::size_t at = line.find(opening); at != std::string::npos;
+         at = line.find(opening, at)) {
         at += opening.size();
         line.erase(at, line.find(']', at) - at);
     }

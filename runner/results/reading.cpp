@@ -21,9 +21,10 @@ std::ifstream open_records(const fs::path& path) {
 void check_format(const Json& format, const std::string& where) {
     if (!format.is_number() || format < 1) throw std::invalid_argument{"it has no format number"};
     if (format > results_format) {
-        throw Refusal{"{} has results format {}, and this runner reads up to format {}; use a "
-                      "newer clrunner",
-                      where, json_text(format), results_format};
+        throw Refusal{
+            "{} has results format {}, and this runner reads up to format {}; use a "
+            "newer clrunner",
+            where, json_text(format), results_format};
     }
 }
 

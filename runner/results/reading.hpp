@@ -29,7 +29,8 @@ struct Line {
 
 /// Calls `parse` for each line of results.jsonl. If that throws anything but a `Refusal`, the line
 /// goes to `warn` as damaged, and the rest are still read.
-void for_each_line(const fs::path& folder, const Warn& warn, const std::function<void(Line&)>& parse);
+void for_each_line(const fs::path& folder, const Warn& warn,
+                   const std::function<void(Line&)>& parse);
 
 using RecordVisitor = std::function<void(Record&&, const Line&)>;
 

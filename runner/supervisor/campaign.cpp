@@ -27,9 +27,10 @@ Campaign::Campaign(const fs::path& folder, Json info, const CampaignOptions& opt
         return;
     }
     if (!options.resume && !options.rerun_failed) {
-        throw Refusal{"{} already holds results; add --resume to continue them, or use another "
-                      "--out folder",
-                      folder.string()};
+        throw Refusal{
+            "{} already holds results; add --resume to continue them, or use another "
+            "--out folder",
+            folder.string()};
     }
     Json earlier = read_run_file(folder);
     check_same_run(earlier, info_, folder);

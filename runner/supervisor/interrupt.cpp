@@ -24,7 +24,7 @@ void on_signal(int signal) {
 
 void catch_interruptions() {
     wake_descriptor = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    struct sigaction action {};
+    struct sigaction action{};
     action.sa_handler = on_signal;
     // A second signal takes its default course, in case the first finds the program stuck.
     action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);

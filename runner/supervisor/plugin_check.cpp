@@ -69,10 +69,11 @@ private:
             std::erase(others, usual);
         }
         if (others.empty()) return report_({Grade::ok, "exported symbols"});
-        report_({Grade::failed, "exported symbols",
-                 fmt::format("{} besides clrunner_plugin_entry, such as {}, could clash with a "
-                             "driver's; link with plugin-symbols.map, as clrunner_add_plugin() does",
-                             others.size(), others.front())});
+        report_(
+            {Grade::failed, "exported symbols",
+             fmt::format("{} besides clrunner_plugin_entry, such as {}, could clash with a "
+                         "driver's; link with plugin-symbols.map, as clrunner_add_plugin() does",
+                         others.size(), others.front())});
     }
 
     bool check_defaults() {
@@ -124,12 +125,15 @@ private:
         const Record first = runner_.run(plan({}));
         runner_.retire_worker();
         const Record second = runner_.run(plan({}));
-        Finding finding = finding_for("repeatability", first.status == Status::passed ? second : first);
+        Finding finding =
+            finding_for("repeatability", first.status == Status::passed ? second : first);
         if (finding.grade == Grade::ok && first.outputs != second.outputs) {
             // Floats summed in another order differ in their last digits, and that is no fault.
-            finding.grade = nearly_equal(first.outputs, second.outputs) ? Grade::warning : Grade::failed;
-            finding.detail = fmt::format("one seed gave {} and then {}", settings_text(first.outputs),
-                                         settings_text(second.outputs));
+            finding.grade =
+                nearly_equal(first.outputs, second.outputs) ? Grade::warning : Grade::failed;
+            finding.detail =
+                fmt::format("one seed gave {} and then {}", settings_text(first.outputs),
+                            settings_text(second.outputs));
         }
         report_(finding);
     }
@@ -139,7 +143,8 @@ private:
             if (one == other) return true;
             if (one.second.find_first_not_of("0123456789+-.e") != std::string::npos) return false;
             const double value = std::strtod(one.second.c_str(), nullptr);
-            return std::abs(value - std::strtod(other.second.c_str(), nullptr)) < 1e-4 * std::abs(value);
+            return std::abs(value - std::strtod(other.second.c_str(), nullptr)) <
+                   1e-4 * std::abs(value);
         });
     }
 

@@ -13,7 +13,8 @@ namespace {
 
 Json axes_json(const Axes& axes) {
     Json json = Json::object();
-    const auto list = [](Json& into, const std::string& key, const auto& axis, const auto& as_json) {
+    const auto list = [](Json& into, const std::string& key, const auto& axis,
+                         const auto& as_json) {
         for (const auto& value : axis) into[key].push_back(as_json(value));
     };
     const auto itself = [](const auto& value) { return Json(value); };
@@ -130,11 +131,12 @@ Json describe_run(const Matrix& matrix, const Inventory& inventory) {
 
 void check_same_run(const Json& earlier, const Json& now, const std::string& folder) {
     const auto refuse = [&](const std::string& change) {
-        throw Refusal{"cannot continue {}: {}. Nothing was changed; use a new --out folder.", folder,
-                      change};
+        throw Refusal{"cannot continue {}: {}. Nothing was changed; use a new --out folder.",
+                      folder, change};
     };
     const auto driver_text = [](const Json& device) {
-        return fmt::format("{} with driver {}", device.value("name", ""), device.value("driver", ""));
+        return fmt::format("{} with driver {}", device.value("name", ""),
+                           device.value("driver", ""));
     };
     for (const auto& [label, device] : earlier.at("drivers").items()) {
         if (!now.at("drivers").contains(label)) continue;

@@ -100,7 +100,8 @@ std::optional<std::string> WorkerProcess::exchange(std::string_view outgoing, do
         if (watched[0].revents != 0) throw Interrupted{};
         const bool ended = has_ended();
         if ((watched[1].revents & POLLOUT) != 0) {
-            const ssize_t sent = send(channel_.get(), outgoing.data(), outgoing.size(), MSG_NOSIGNAL);
+            const ssize_t sent =
+                send(channel_.get(), outgoing.data(), outgoing.size(), MSG_NOSIGNAL);
             if (sent > 0) outgoing.remove_prefix(static_cast<std::size_t>(sent));
         }
         channel_open = channel_open && read_available(channel_, received_);

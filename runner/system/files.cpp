@@ -62,7 +62,7 @@ bool write_all(int descriptor, std::string_view bytes) {
 }
 
 void replace_file(const fs::path& path, std::string_view bytes) {
-    struct stat before {};
+    struct stat before{};
     const bool existed = stat(path.c_str(), &before) == 0;
     // A rename would put a file in the place of a pipe or a device, such as /dev/stdout.
     if (existed && !S_ISREG(before.st_mode)) {

@@ -83,8 +83,8 @@ std::uint64_t available_memory_bytes() {
     for (std::string line; std::getline(groups, line);) {
         const fs::path group = line.substr(line.find(':', line.find(':') + 1) + 1);
         if (line.starts_with("0::")) {
-            available =
-                std::min(available, cgroup_headroom("/sys/fs/cgroup", group, "memory.max", "anon "));
+            available = std::min(available,
+                                 cgroup_headroom("/sys/fs/cgroup", group, "memory.max", "anon "));
         } else if (line.find(":memory:") != std::string::npos) {
             available = std::min(available, cgroup_headroom("/sys/fs/cgroup/memory", group,
                                                             "memory.limit_in_bytes", "total_rss "));

@@ -27,9 +27,11 @@ std::vector<std::string> child_environment(const std::map<std::string, std::stri
     std::vector<std::string> variables;
     for (char** entry = environ; *entry != nullptr; ++entry) {
         const std::string variable = *entry;
-        if (!changes.contains(variable.substr(0, variable.find('=')))) variables.push_back(variable);
+        if (!changes.contains(variable.substr(0, variable.find('='))))
+            variables.push_back(variable);
     }
-    for (const auto& [name, value] : changes) variables.push_back(fmt::format("{}={}", name, value));
+    for (const auto& [name, value] : changes)
+        variables.push_back(fmt::format("{}={}", name, value));
     return variables;
 }
 

@@ -13,7 +13,7 @@ namespace runner {
 
 struct Launch {
     std::string program;
-    std::vector<std::string> arguments;  ///< From argv[0] on.
+    std::vector<std::string> arguments;                ///< From argv[0] on.
     std::map<std::string, std::string> environment{};  ///< On top of this process's own.
     std::map<int, int> descriptors{};  ///< The child's number, and ours that it is a copy of.
     bool own_group = false;

@@ -65,8 +65,8 @@ std::uint64_t MemoryStream::eviction_bytes(const Device& device) {
 
 double measure_peak(Session& session) {
     const Device& device = session.device();
-    const std::uint64_t bytes = fitted(
-        MemoryStream::eviction_bytes(device) * (device.shares_host_memory ? 2 : 8), device);
+    const std::uint64_t bytes =
+        fitted(MemoryStream::eviction_bytes(device) * (device.shares_host_memory ? 2 : 8), device);
     MemoryNeed need;
     need.add(bytes, 0);
     skip_unless_it_fits(need, device, available_memory_bytes());

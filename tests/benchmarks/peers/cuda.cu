@@ -99,7 +99,8 @@ void dot(const peer::Request& request) {
         b.upload();
     };
     const auto kernel = [&] {
-        check(cublasSdot(handle, static_cast<int>(request.size), a.device, 1, b.device, 1, result.device));
+        check(cublasSdot(handle, static_cast<int>(request.size), a.device, 1, b.device, 1,
+                         result.device));
     };
     round_trips(request, upload, kernel, [&] { result.download(); });
     peer::check_sum<float>(result.host[0], a.host, b.host);

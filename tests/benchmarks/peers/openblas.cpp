@@ -12,7 +12,8 @@ int main(int count, char** arguments) {
         std::vector<float> b(request.size);
         peer::fill<float>(a, 1);
         peer::fill<float>(b, 2);
-        const std::size_t parts = request.work == "dot_split" ? std::thread::hardware_concurrency() : 1;
+        const std::size_t parts =
+            request.work == "dot_split" ? std::thread::hardware_concurrency() : 1;
         const auto dot_part = [&](std::size_t part) {
             const std::size_t begin = a.size() * part / parts;
             const auto length = static_cast<int>(a.size() * (part + 1) / parts - begin);

@@ -42,20 +42,22 @@ template <class Body>
 double host_ns(const Body& body) {
     const auto start = std::chrono::steady_clock::now();
     body();
-    return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
+    return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start)
+        .count();
 }
 
 /// Small whole numbers of both signs, so that a sum is exact in any order and can be checked.
 template <class T>
 void fill(std::span<T> values, unsigned seed) {
-    std::minstd_rand random{seed};
+    std::mt19937 random{seed};
     for (T& value : values) value = static_cast<T>(static_cast<int>(random() % 15) - 7);
 }
 
 template <class T>
 void check_sum(T actual, std::span<const T> values, std::span<const T> factors = {}) {
     T sum = 0;
-    for (std::size_t i = 0; i < values.size(); ++i) sum += values[i] * (factors.empty() ? 1 : factors[i]);
+    for (std::size_t i = 0; i < values.size(); ++i)
+        sum += values[i] * (factors.empty() ? 1 : factors[i]);
     if (actual != sum) throw std::runtime_error{"the peer's result is wrong"};
 }
 

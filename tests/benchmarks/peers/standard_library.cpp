@@ -30,7 +30,8 @@ void copy(const peer::Request& request) {
         std::barrier line{static_cast<std::ptrdiff_t>(threads)};
         const auto copy_part = [&](std::size_t part) {
             const std::size_t begin = in.size() * part / threads;
-            std::memcpy(out.data() + begin, in.data() + begin, in.size() * (part + 1) / threads - begin);
+            std::memcpy(out.data() + begin, in.data() + begin,
+                        in.size() * (part + 1) / threads - begin);
             line.arrive_and_wait();
         };
         std::vector<std::jthread> others;

@@ -70,7 +70,8 @@ typedef struct clrunner_phase {
 #define CLRUNNER_SPIRV_BUILD 1U /* Kernels come from SPIR-V modules. */
 
 /* The flags of clrunner_host.kernel() */
-#define CLRUNNER_HELPER 1U /* Not under test: a config's `kernel` and `build_options` pass it by. */
+#define CLRUNNER_HELPER 1U /* Not under test: a config's `kernel` and `build_options` pass it by. \
+                            */
 
 typedef struct clrunner_host clrunner_host;
 

@@ -38,7 +38,8 @@ public:
     [[nodiscard]] unsigned nvidia_generation() const {
         constexpr cl_device_info compute_capability_major = 0x4000;
         cl_uint major = 0;
-        if (supports("cl_nv_device_attribute_query")) device_.getInfo(compute_capability_major, &major);
+        if (supports("cl_nv_device_attribute_query"))
+            device_.getInfo(compute_capability_major, &major);
         return major;
     }
     /// Skips the case on a device without the extension.

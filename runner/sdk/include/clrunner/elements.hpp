@@ -71,7 +71,8 @@ template <class T, class Use>
 void in_pieces(std::uint64_t count, const Use& use) {
     std::vector<T> scratch(std::min<std::uint64_t>(count, 1U << 22U));
     for (std::uint64_t first = 0; first < count; first += scratch.size()) {
-        use(std::span{scratch}.first(std::min<std::uint64_t>(scratch.size(), count - first)), first);
+        use(std::span{scratch}.first(std::min<std::uint64_t>(scratch.size(), count - first)),
+            first);
     }
 }
 

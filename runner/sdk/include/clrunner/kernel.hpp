@@ -28,7 +28,11 @@ public:
     Kernel& bind(const Arguments&... arguments) {
         const auto declared = handle_.getInfo<CL_KERNEL_NUM_ARGS>();
         if (declared != sizeof...(Arguments)) {
-            throw Error{"kernel ", name_, " takes ", declared, " arguments, but the plugin passes ",
+            throw Error{"kernel ",
+                        name_,
+                        " takes ",
+                        declared,
+                        " arguments, but the plugin passes ",
                         sizeof...(Arguments)};
         }
         cl_uint index = 0;
@@ -56,8 +60,12 @@ private:
             handle_.setArg(index, value);
         } catch (const cl::Error& error) {
             if (error.err() != CL_INVALID_ARG_SIZE) throw;
-            throw Error{"clSetKernelArg failed with CL_INVALID_ARG_SIZE: argument ", index,
-                        " of kernel ", name_, " is not of the ", sizeof(T),
+            throw Error{"clSetKernelArg failed with CL_INVALID_ARG_SIZE: argument ",
+                        index,
+                        " of kernel ",
+                        name_,
+                        " is not of the ",
+                        sizeof(T),
                         " bytes that the plugin passes"};
         }
     }

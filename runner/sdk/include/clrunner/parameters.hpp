@@ -69,9 +69,8 @@ struct OutputFile : Parameter {
 };
 
 /// The parameter that `Context::work_group_size` reads. List it in `describe` to offer it.
-inline constexpr Integer work_group_size{"work_group_size",
-                                         "Work-items per work-group",
-                                         {.min = 1, .automatic = true, .tuning = true}};
+inline constexpr Integer work_group_size{
+    "work_group_size", "Work-items per work-group", {.min = 1, .automatic = true, .tuning = true}};
 
 struct About {
     const char* name = "";

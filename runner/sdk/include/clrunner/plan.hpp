@@ -58,8 +58,9 @@ public:
     [[nodiscard]] std::uint64_t file_values(const InputFile& file, std::uint64_t each) const {
         const std::uint64_t bytes = file_bytes(file);
         if (bytes % each != 0) {
-            throw Error{path(file), " is cut short or of another type: its ", bytes,
-                        " bytes are not whole ", each, "-byte values"};
+            throw Error{path(file), " is cut short or of another type: its ",
+                        bytes,      " bytes are not whole ",
+                        each,       "-byte values"};
         }
         return bytes / each;
     }
@@ -79,7 +80,7 @@ public:
 
 protected:
     template <class Function, class... Arguments>
-    void call(Function clrunner_host::*function, Arguments... arguments) const {
+    void call(Function clrunner_host::* function, Arguments... arguments) const {
         detail::check((host_->*function)(host_, arguments...));
     }
 

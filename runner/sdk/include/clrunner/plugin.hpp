@@ -1,10 +1,8 @@
 // All that a C++ plugin includes. A plugin is a class with
 //
-//     static constexpr auto info = clrunner::describe({.name = ..., .summary = ...}, parameters...);
-//     static void plan(clrunner::Plan&);        // optional
-//     explicit Workload(clrunner::Context&);
-//     void run(clrunner::Context&);
-//     void verify(clrunner::Context&);
+//     static constexpr auto info = clrunner::describe({.name = ..., .summary = ...},
+//     parameters...); static void plan(clrunner::Plan&);        // optional explicit
+//     Workload(clrunner::Context&); void run(clrunner::Context&); void verify(clrunner::Context&);
 //     void save(clrunner::Context&);            // optional
 //
 // followed by CLRUNNER_PLUGIN(Workload).
@@ -101,7 +99,7 @@ const clrunner_plugin* table() {
 
 }  // namespace clrunner::detail
 
-#define CLRUNNER_PLUGIN(Workload)                             \
+#define CLRUNNER_PLUGIN(Workload)                               \
     extern "C" const clrunner_plugin* clrunner_plugin_entry() { \
-        return ::clrunner::detail::table<Workload>();         \
+        return ::clrunner::detail::table<Workload>();           \
     }
