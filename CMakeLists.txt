@@ -45,6 +45,10 @@ add_subdirectory(plugins)
 add_subdirectory(configs)
 include(runner/packaging.cmake)
 
+# All but the tests.
+add_custom_target(product)
+add_dependencies(product runner merklize scan dot_prod transmission)
+
 if(CLRUNNER_BUILD_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -66,17 +66,10 @@ private:
 
     [[nodiscard]] Climb fused_climb(std::uint64_t count) const {
         const std::uint64_t items = std::bit_ceil(group_);
-        const auto knob = [](const char* n, std::uint64_t d) {
-            const char* v = getenv(n);
-            return v ? std::stoull(v) : d;
-        };
         // While there is work for many rounds of groups, no item is ever idle.
-        if (count > knob("WIDE", 16) * items * compute_units_)
-            return climb_between(std::min<std::uint64_t>(count, knob("DEEP", 8) * items),
-                                 items / knob("LAST", 1));
+        if (count > 16 * items * compute_units_) return climb_between(8 * items, items);
         // Nearer the root, a launch costs more than idle items do.
-        const std::uint64_t spread =
-            std::bit_ceil(clr::divide_up(count, knob("SPREAD", 4) * compute_units_));
+        const std::uint64_t spread = std::bit_ceil(clr::divide_up(count, 4 * compute_units_));
         return climb_between(std::min(count, std::max(spread, items)), 1);
     }
 

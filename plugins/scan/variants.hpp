@@ -31,8 +31,7 @@ public:
 /// The sizes that tile.cl and group_sum.cl work with.
 template <class T>
 struct RegisterTile {
-    static inline const std::uint64_t rows =
-        getenv("ROWS") ? std::stoull(getenv("ROWS")) : 64 / sizeof(T);
+    static constexpr std::uint64_t rows = 64 / sizeof(T);
 
     std::uint64_t group;
 

@@ -13,6 +13,7 @@ namespace runner {
 inline constexpr const char* worker_argument = "--serve-as-worker";
 inline constexpr int worker_channel = 3;
 inline constexpr int worker_lifeline = 4;
+inline constexpr int worker_activity = 5;
 
 enum class Request : std::uint8_t { devices, describe, exports, plan, run, peak, probe };
 

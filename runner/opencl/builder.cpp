@@ -6,6 +6,7 @@
 #include "programs/modules.hpp"
 #include "programs/source.hpp"
 #include "programs/spirv.hpp"
+#include "system/activity.hpp"
 #include "system/digest.hpp"
 #include "system/host.hpp"
 
@@ -87,6 +88,7 @@ Program Builder::build(Program program, const std::string& options, const Create
     }
     const auto start = Clock::now();
     program.handle = create();
+    const Activity activity{"clBuildProgram"};
     const cl_int code =
         clBuildProgram(program.handle(), 1, &handle_(), options.c_str(), nullptr, nullptr);
     if (code != CL_SUCCESS) {

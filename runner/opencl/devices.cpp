@@ -2,6 +2,7 @@
 
 #include "model/error.hpp"
 #include "model/text.hpp"
+#include "system/activity.hpp"
 #include "system/files.hpp"
 
 #include <dlfcn.h>
@@ -26,6 +27,7 @@ bool optional_query(const cl::Device& device, cl_device_info query, T& value) {
 }
 
 std::vector<cl::Platform> all_platforms() {
+    const Activity activity{"clGetPlatformIDs"};
     cl_uint count = 0;
     const cl_int code = clGetPlatformIDs(0, nullptr, &count);
     if (code == CL_PLATFORM_NOT_FOUND_KHR || (code == CL_SUCCESS && count == 0)) return {};
@@ -35,6 +37,7 @@ std::vector<cl::Platform> all_platforms() {
 }
 
 std::vector<cl::Device> devices_of(const cl::Platform& platform) {
+    const Activity activity{"clGetDeviceIDs"};
     std::vector<cl::Device> devices;
     try {
         platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
@@ -90,6 +93,7 @@ void add_extension_facts(const cl::Device& handle, Device& device) {
 }
 
 Device describe_device(const cl::Device& handle, const cl::Platform& platform) {
+    const Activity activity{"clGetDeviceInfo"};
     Device device;
     device.name = trimmed(handle.getInfo<CL_DEVICE_NAME>());
     device.type = type_name(handle.getInfo<CL_DEVICE_TYPE>());

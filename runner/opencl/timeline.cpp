@@ -2,6 +2,7 @@
 
 #include "model/error.hpp"
 #include "opencl/errors.hpp"
+#include "system/activity.hpp"
 
 #include <cmath>
 
@@ -11,28 +12,13 @@ void Timeline::begin(bool device_clock) {
     wait();
     in_group_ = true;
     device_clock_ = device_clock;
-    if (device_clock && !getenv("NOGATE")) gate_ = cl::UserEvent{context_};
-    if (device_clock && getenv("LEAD")) {
-        static cl::Buffer* b = new cl::Buffer{context_, CL_MEM_READ_WRITE, 1 << 20};
-        static cl::Kernel* k = [&] {
-            cl::Program p{context_, "kernel void k(global int* b) { b[0]++; }"};
-            p.build();
-            return new cl::Kernel{p, "k"};
-        }();
-        std::vector<cl::Event> after;
-        if (gate_()) after.push_back(gate_);
-        k->setArg(0, *b);
-        if (getenv("LEAD")[0] == 'f')
-            queue_.enqueueFillBuffer(*b, 0, 0, 4, &after);
-        else
-            queue_.enqueueNDRangeKernel(*k, cl::NullRange, 1, cl::NullRange, &after);
-    }
+    if (device_clock) gate_ = cl::UserEvent{context_};
     began_ = Clock::now();
 }
 
 Timing Timeline::end() {
     release();
-    if (!events_.empty()) queue_.finish();
+    if (!events_.empty()) finish();
     Timing timing{.wall_ns = std::round(seconds_since(began_) * 1e9), .commands = events_.size()};
     wait();
     if (device_clock_) read_timestamps(timing);
@@ -89,6 +75,7 @@ void Timeline::launch(cl_kernel kernel, std::span<const std::size_t> global,
                       const std::size_t* local) {
     const auto after = dependencies();
     cl::Event event;
+    const Activity activity{"clEnqueueNDRangeKernel"};
     const cl_int code = clEnqueueNDRangeKernel(
         queue_(), kernel, static_cast<cl_uint>(global.size()), nullptr, global.data(), local,
         static_cast<cl_uint>(after.size()), after.data(), &event());
@@ -111,9 +98,14 @@ void Timeline::release() {
     gate.setStatus(CL_COMPLETE);
 }
 
+void Timeline::finish() {
+    const Activity activity{"clFinish"};
+    queue_.finish();
+}
+
 void Timeline::wait() {
     release();
-    if (ended_ < events_.size()) queue_.finish();
+    if (ended_ < events_.size()) finish();
     // clFinish does not report a command that failed.
     for (; ended_ < events_.size(); ++ended_) {
         const auto status = events_[ended_].getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
@@ -133,6 +125,7 @@ void Timeline::abandon() noexcept {
         clSetUserEventStatus(gate_(), CL_COMPLETE);
         clReleaseEvent(std::exchange(gate_(), nullptr));
     }
+    const Activity activity{"clFinish"};
     clFinish(queue_());
     events_.clear();
     ended_ = 0;

@@ -47,6 +47,7 @@ public:
 
 private:
     void release();
+    void finish();
     void read_timestamps(Timing& timing) const;
 
     cl::Context context_;

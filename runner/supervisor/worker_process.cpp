@@ -48,6 +48,7 @@ WorkerProcess::WorkerProcess(const std::string& driver_library) {
                   .descriptors = {{STDOUT_FILENO, output.writer.get()},
                                   {STDERR_FILENO, output.writer.get()},
                                   {worker_channel, far_end.get()},
+                                  {worker_activity, activity_.descriptor()},
                                   {worker_lifeline, lifeline.reader.get()}},
                   .own_group = true};
     if (!driver_library.empty()) {
@@ -75,7 +76,9 @@ Json WorkerProcess::ask(Request request, Json body, double timeout_s) {
     try {
         const auto bytes = exchange(framed(encode_message(message)), timeout_s);
         if (!bytes) {
-            give_up(Status::timeout, "timed out: no answer within " + duration_text(timeout_s));
+            give_up(Status::timeout,
+                    fmt::format("timed out{}: no answer within {}", activity_.whereabouts(),
+                                duration_text(timeout_s)));
         }
         reply = decode_message(*bytes);
         if (!reply.contains("error")) return std::move(reply.at("answer"));
@@ -114,7 +117,8 @@ std::optional<std::string> WorkerProcess::exchange(std::string_view outgoing, do
         if (ended) {
             // A scheduler signals every process of a job; that is no fault of the case.
             if (poll(watched.data(), 1, 20) > 0) throw Interrupted{};
-            throw CaseFailure{Status::crashed, "the worker {}", ending_text(kill_and_reap())};
+            throw CaseFailure{Status::crashed, "the worker {}{}", ending_text(kill_and_reap()),
+                              activity_.whereabouts()};
         }
     }
     return std::nullopt;

@@ -3,6 +3,7 @@
 
 #include "model/error.hpp"
 #include "model/json.hpp"
+#include "system/activity.hpp"
 #include "system/host.hpp"
 
 #include <sys/types.h>
@@ -43,6 +44,7 @@ private:
     Descriptor channel_;
     Descriptor output_;
     Descriptor lifeline_;
+    ActivityPage activity_;
     std::string received_;
     std::string tail_;
     std::uint64_t output_bytes_ = 0;

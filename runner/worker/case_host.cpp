@@ -70,7 +70,7 @@ CaseHost::CaseHost(const LoadedPlugin& plugin, std::uint64_t size, std::uint64_t
       plan_{plugin.calls.plan} {}
 
 MemoryNeed CaseHost::plan() {
-    call(plan_);
+    call("the plugin's plan()", plan_);
     return need_;
 }
 

@@ -5,6 +5,7 @@
 #include "model/error.hpp"
 #include "model/record.hpp"
 #include "opencl/session.hpp"
+#include "system/activity.hpp"
 #include "worker/memory_budget.hpp"
 #include "worker/phase_recorder.hpp"
 
@@ -40,8 +41,9 @@ public:
 
     /// Calls one of the plugin's functions, and throws the failure that it or the runner reported.
     template <class... Arguments>
-    void call(clrunner_status (*function)(const clrunner_host*, Arguments...),
+    void call(const char* name, clrunner_status (*function)(const clrunner_host*, Arguments...),
               std::type_identity_t<Arguments>... arguments) {
+        const Activity activity{name};
         if (function != nullptr) settle(function(&table_, arguments...));
     }
 

@@ -17,32 +17,33 @@ class Workload {
 public:
     Workload(const clrunner_plugin& calls, CaseHost& host, Bench& bench)
         : calls_{&calls}, host_{&host}, bench_{&bench} {
-        host.call(calls.set_up, &state_);
+        host.call("the plugin's set_up()", calls.set_up, &state_);
     }
     Workload(const Workload&) = delete;
     Workload& operator=(const Workload&) = delete;
     ~Workload() {
         bench_->timeline->abandon();
+        const Activity activity{"the plugin's tear_down()"};
         calls_->tear_down(state_);
     }
 
     void warm_up() { run(false); }
 
     void sample(bool verified) {
-        if (verified) host_->call(calls_->poison, state_);
+        if (verified) host_->call("the plugin's poison()", calls_->poison, state_);
         run(true);
-        if (verified) host_->call(calls_->verify, state_);
+        if (verified) host_->call("the plugin's verify()", calls_->verify, state_);
     }
 
     void save() {
         bench_->may_save = true;
-        host_->call(calls_->save, state_);
+        host_->call("the plugin's save()", calls_->save, state_);
     }
 
 private:
     void run(bool keep_samples) {
         bench_->recorder->begin_iteration(keep_samples);
-        host_->call(calls_->run, state_);
+        host_->call("the plugin's run()", calls_->run, state_);
         bench_->recorder->end_iteration();
     }
 

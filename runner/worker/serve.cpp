@@ -5,6 +5,7 @@
 #include "model/json.hpp"
 #include "opencl/devices.hpp"
 #include "opencl/errors.hpp"
+#include "system/activity.hpp"
 #include "system/frames.hpp"
 #include "worker/bandwidth.hpp"
 #include "worker/measurement.hpp"
@@ -78,6 +79,7 @@ private:
 
 int serve() {
     die_with_supervisor();
+    publish_activities(worker_activity);
     prctl(PR_SET_NAME, "runner-worker");
     fcntl(worker_channel, F_SETFD, FD_CLOEXEC);
     // What a plugin printed just before it crashed is worth the most.

@@ -69,9 +69,9 @@ typedef struct clrunner_phase {
 /* clrunner_host.flags */
 #define CLRUNNER_SPIRV_BUILD 1U /* Kernels come from SPIR-V modules. */
 
-/* The flags of clrunner_host.kernel() */
-#define CLRUNNER_HELPER 1U /* Not under test: a config's `kernel` and `build_options` pass it by. \
-                            */
+/* The flags of clrunner_host.kernel(). A helper is not under test, so a config's `kernel` and
+ * `build_options` pass it by. */
+#define CLRUNNER_HELPER 1U
 
 typedef struct clrunner_host clrunner_host;
 

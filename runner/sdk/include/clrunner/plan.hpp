@@ -58,9 +58,8 @@ public:
     [[nodiscard]] std::uint64_t file_values(const InputFile& file, std::uint64_t each) const {
         const std::uint64_t bytes = file_bytes(file);
         if (bytes % each != 0) {
-            throw Error{path(file), " is cut short or of another type: its ",
-                        bytes,      " bytes are not whole ",
-                        each,       "-byte values"};
+            const std::string fault = text(bytes, " bytes are not whole ", each, "-byte values");
+            throw Error{path(file), " is cut short or of another type: its ", fault};
         }
         return bytes / each;
     }

@@ -1,9 +1,11 @@
 // All that a C++ plugin includes. A plugin is a class with
 //
-//     static constexpr auto info = clrunner::describe({.name = ..., .summary = ...},
-//     parameters...); static void plan(clrunner::Plan&);        // optional explicit
-//     Workload(clrunner::Context&); void run(clrunner::Context&); void verify(clrunner::Context&);
-//     void save(clrunner::Context&);            // optional
+//     static constexpr auto info = clrunner::describe({.name = ...}, parameters...);
+//     static void plan(clrunner::Plan&);  // optional
+//     explicit Workload(clrunner::Context&);
+//     void run(clrunner::Context&);
+//     void verify(clrunner::Context&);
+//     void save(clrunner::Context&);  // optional
 //
 // followed by CLRUNNER_PLUGIN(Workload).
 #pragma once

@@ -1,0 +1,38 @@
+// What a worker is doing, kept in memory that its supervisor can still read after a crash or hang.
+#pragma once
+
+#include "system/files.hpp"
+
+#include <string>
+
+namespace runner {
+
+/// The supervisor's side.
+class ActivityPage {
+public:
+    ActivityPage();
+
+    [[nodiscard]] int descriptor() const { return page_.get(); }
+    /// " in clFinish", or "" if the worker is in no named call.
+    [[nodiscard]] std::string whereabouts() const;
+
+private:
+    Descriptor page_;
+};
+
+/// From now on, this process's activities show on the page with that descriptor.
+void publish_activities(int descriptor);
+
+/// Names a call into a driver or a plugin for as long as it lives.
+class Activity {
+public:
+    explicit Activity(const char* name);
+    Activity(const Activity&) = delete;
+    Activity& operator=(const Activity&) = delete;
+    ~Activity();
+
+private:
+    const char* outer_;
+};
+
+}  // namespace runner
