@@ -1,0 +1,34 @@
+// Reads configs within the test's own process.
+#pragma once
+
+#include "model/text.hpp"
+#include "support/checks.hpp"
+#include "support/fake_catalog.hpp"
+
+namespace test {
+
+struct ConfigSandbox : Sandbox {
+    Matrix matrix(const std::string& yaml, const Texts& assignments = {}) {
+        write("c.yaml", yaml);
+        return build_matrix({{"c.yaml"}, assignments}, catalog);
+    }
+
+    /// The ids, joined by spaces.
+    std::string ids(const std::string& yaml, const Texts& assignments = {}) {
+        return ids_of(matrix(yaml, assignments));
+    }
+
+    std::string refused(const std::string& yaml, const Texts& assignments = {}) {
+        return refusal_from([&] { matrix(yaml, assignments); });
+    }
+
+    static std::string ids_of(const Matrix& matrix) {
+        Texts ids;
+        for (const Case& which : matrix.cases) ids.push_back(which.id);
+        return joined(ids, " ");
+    }
+
+    FakeCatalog catalog;
+};
+
+}  // namespace test
