@@ -1,0 +1,96 @@
+#include <random>
+
+#include "compare/comparison.hpp"
+#include "model/text.hpp"
+#include "support/checks.hpp"
+#include "support/made_runs.hpp"
+
+using namespace test;
+
+BOOST_AUTO_TEST_SUITE(verdicts)
+
+/// Nights of 50 cases. Each night's median is off by `noise`, which its samples do not show.
+struct Nights {
+    double noise;
+    std::mt19937 random{5};
+
+    Run next(double first_case_factor = 1) {
+        std::lognormal_distribution<double> luck{0, noise};
+        std::vector<Record> records;
+        for (std::uint64_t size = 1; size <= 50; ++size) {
+            records.push_back(made_record(size, 1e6 * luck(random) * (size == 1 ? first_case_factor : 1)));
+        }
+        return made_run(1, std::move(records));
+    }
+
+    Comparison judged(std::size_t earlier, double first_case_factor, double threshold = 5) {
+        std::vector<Run> old;
+        while (old.size() < earlier) old.push_back(next());
+        return compare_runs(old, next(first_case_factor), threshold);
+    }
+};
+
+BOOST_AUTO_TEST_CASE(noise_between_nights_seldom_raises_an_alarm) {
+    for (const std::size_t earlier : {1U, 5U}) {
+        Nights nights{0.08};
+        std::size_t alarms = 0;
+        for (int night = 0; night < 40; ++night) alarms += nights.judged(earlier, 1).count(Verdict::slower);
+        BOOST_TEST(alarms <= 3U);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_change_beyond_the_noise_is_called) {
+    Nights nights{0.01};
+    const Comparison comparison = nights.judged(5, 1.12);
+    const PhaseVerdict& first = comparison.phases.front();
+    BOOST_TEST(name_of(first.verdict) == "slower");
+    BOOST_TEST((first.low < 1.12 && 1.12 < first.high && first.low > 1.05));
+    BOOST_TEST(comparison.count(Verdict::same) == 49U);
+    BOOST_TEST(comparison.got_worse());
+    BOOST_TEST(name_of(nights.judged(5, 0.85).phases.front().verdict) == "faster");
+}
+
+BOOST_AUTO_TEST_CASE(slower_needs_both_the_threshold_and_significance) {
+    BOOST_TEST(name_of(Nights{0.001}.judged(5, 1.04).phases.front().verdict) == "same");
+    BOOST_TEST(name_of(Nights{0.001}.judged(5, 1.04, 2).phases.front().verdict) == "slower");
+    BOOST_TEST(name_of(Nights{0.2}.judged(5, 1.12).phases.front().verdict) == "noisy");
+}
+
+BOOST_AUTO_TEST_CASE(a_slowdown_of_every_case_is_not_taken_for_noise) {
+    Nights nights{0.01};
+    Run now = nights.next();
+    for (Record& record : now.records) record.phases[0].median_ns *= 1.3;
+    BOOST_TEST(compare_runs({nights.next()}, now, 5).count(Verdict::slower) == 50U);
+}
+
+BOOST_AUTO_TEST_CASE(cases_that_come_go_and_change_status) {
+    Record known = made_failure(5, Status::crashed, "a known bug");
+    known.expected = true;
+    const Comparison comparison = compare_runs(
+        {made_run(1, {made_record(1, 1e6), made_record(2, 1e6), made_failure(3, Status::wrong, "x"),
+                      made_record(5, 1e6)})},
+        made_run(2, {made_failure(1, Status::skipped, "no memory"), made_record(3, 1e6),
+                     made_record(4, 1e6), known}),
+        5);
+    BOOST_TEST(comparison.stopped_passing.size() == 1U);
+    BOOST_TEST(comparison.stopped_passing.at(0).detail == "skipped: no memory");
+    BOOST_TEST(comparison.vanished.at(0).id == "scan/2/source/acme-gpu0");
+    BOOST_TEST(comparison.started_passing.at(0).id == "scan/3/source/acme-gpu0");
+    BOOST_TEST(comparison.added.at(0).id == "scan/4/source/acme-gpu0");
+    BOOST_TEST(comparison.expected_failures.at(0).id == known.id);
+    BOOST_TEST(comparison.phases.empty());
+}
+
+BOOST_AUTO_TEST_CASE(differences_in_the_environment_are_listed) {
+    const Run old = made_run(1, {made_record(1, 1e6)});
+    Run now = old;
+    now.info["host"]["name"] = "other";
+    now.records[0].device.driver = "2.0";
+    now.records[0].device.peak_bytes_per_s = 5e11;
+    now.records[0].kernel_digest = "ffff";
+    BOOST_TEST(mentions(joined(compare_runs({old}, now, 5).environment), "host: bench -> other",
+                        "driver: 1.0 -> 2.0", "peak: 1.00 TB/s -> 500 GB/s",
+                        "kernel digest: 0123456789ab -> ffff"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
