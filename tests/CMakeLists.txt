@@ -32,3 +32,4 @@ endfunction()
 
 add_suites(unit runner_supervisor runner_compare clrunner::sdk)
 target_sources(unit_tests PRIVATE unit/interface_layout.c)
+add_suites(end_to_end runner_results)

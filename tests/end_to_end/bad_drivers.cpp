@@ -1,0 +1,107 @@
+#include "support/checks.hpp"
+
+using namespace test;
+
+/// PoCL, and after it the fake driver with a fault.
+struct TwoDrivers : FakeSandbox {
+    TwoDrivers() {
+        write("vendors/b.icd", variables["OCL_ICD_VENDORS"] + "\n");
+        fs::copy("/etc/OpenCL/vendors/pocl.icd", "vendors/a.icd");
+        variables["OCL_ICD_VENDORS"] = folder / "vendors";
+        write("c.yaml", "{plugin: trouble, iterations: 1}");
+    }
+};
+
+BOOST_FIXTURE_TEST_SUITE(bad_drivers, FakeSandbox)
+
+BOOST_AUTO_TEST_CASE(no_driver_or_no_device_says_how_to_get_one) {
+    variables["FAKE_DEVICES"] = "0";
+    for (const std::string& drivers : Texts{variables["OCL_ICD_VENDORS"], folder}) {
+        variables["OCL_ICD_VENDORS"] = drivers;
+        BOOST_TEST(mentions(refusal("devices"), "No OpenCL driver", "pocl-opencl-icd"));
+        BOOST_TEST(mentions(refusal("--set plugin=scan"), "No OpenCL driver", "pocl-opencl-icd"));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_fault_in_a_case_names_the_call_and_the_error) {
+    const std::vector<Texts> faults{
+        {"allocation", "error", "clEnqueueNDRangeKernel", "CL_MEM_OBJECT_ALLOCATION_FAILURE"},
+        {"failed_wait", "error", "clFinish", "CL_OUT_OF_RESOURCES"},
+        {"failed_command", "error", "clGetEventInfo", "CL_OUT_OF_RESOURCES"},
+        {"no_times", "error", "clGetEventProfilingInfo", "CL_PROFILING_INFO_NOT_AVAILABLE"},
+        {"zero_times", "error", "clGetEventProfilingInfo", "started at 0 ns"},
+        {"reversed_times", "error", "clGetEventProfilingInfo", "impossible timestamps"},
+        {"long_times", "error", "clGetEventProfilingInfo", "the host waited only"},
+        {"build_crash", "crashed", "clBuildProgram", "SIGABRT"},
+        {"endless_wait", "timeout", "clFinish", "no answer within 2 s"}};
+    for (const Texts& fault : faults) {
+        variables["FAKE_FAULT"] = fault[0];
+        BOOST_TEST(ended(record_of("{plugin: transmission, size: 9, timeout: 2s}"), fault[1], fault[2], fault[3]));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_crash_at_exit_is_reported_and_loses_no_result) {
+    variables["FAKE_FAULT"] = "exit_crash";
+    const Ran ran = expect(0, "runner --set plugin=trouble");
+    BOOST_TEST(mentions(ran.out, "1 passed"));
+    BOOST_TEST(mentions(ran.err, "at exit", "fake-gpu0", "SIGSEGV"));
+}
+
+BOOST_AUTO_TEST_CASE(a_dead_device_ends_its_remaining_cases_at_once) {
+    variables["FAKE_FAULT"] = "endless_wait";
+    const Json all = records_of("{plugin: trouble, sizes: 1..16, timeout: 0.3s}");
+    BOOST_TEST(column(all, "/status") == "timeout timeout timeout error error");
+    BOOST_TEST(ended(all[4], "error", "fake-gpu0 is dead"));
+}
+
+BOOST_AUTO_TEST_CASE(a_device_that_answers_the_probe_goes_on) {
+    const Json all = records_of("jobs: [{plugin: trouble, sizes: 1..4, timeout: 0.3s, params: {act: wait}}, "
+                                "{plugin: trouble}]");
+    BOOST_TEST(column(all, "/status") == "timeout timeout timeout passed");
+}
+
+BOOST_FIXTURE_TEST_CASE(auto_takes_the_gpu_though_it_is_listed_second, TwoDrivers) {
+    BOOST_TEST(column(records("c.yaml"), "/device/label") == "fake-gpu0");
+    BOOST_TEST(column(records("c.yaml --device all"), "/device/label") == "pocl-cpu0 fake-gpu0");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_driver_that_fails_to_list_fails_the_run_and_stops_no_other, TwoDrivers) {
+    const std::map<std::string, std::string> causes{
+        {"listing_crash", "SIGSEGV"},
+        {"listing_hang", "timed out"},
+        {"failed_query", "clGetDeviceInfo failed with CL_OUT_OF_HOST_MEMORY"}};
+    for (const auto& [fault, cause] : causes) {
+        variables["FAKE_FAULT"] = fault;
+        const Ran ran = expect(1, "runner c.yaml --device all --list-timeout 4s");
+        BOOST_TEST(mentions(ran.err, "libfake_driver.so", "b.icd", cause));
+        BOOST_TEST(mentions(ran.out, "on pocl-cpu0", "1 case: 1 passed", "libfake_driver.so"));
+    }
+}
+
+BOOST_FIXTURE_TEST_CASE(auto_does_not_drop_to_the_cpu_for_a_failed_driver, TwoDrivers) {
+    variables["FAKE_FAULT"] = "listing_crash";
+    const Ran ran = expect(1, "runner c.yaml --json");
+    BOOST_TEST(ran.json()["results"].empty());
+    BOOST_TEST(mentions(ran.err, "nothing runs for device 'auto'"));
+    expect(0, "runner c.yaml --device pocl-cpu0");
+    expect(1, "runner devices");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_driver_whose_library_is_gone_is_named, TwoDrivers) {
+    write("vendors/b.icd", "libabsent.so.1");
+    BOOST_TEST(mentions(expect(1, "runner c.yaml --device all").err, "libabsent.so.1", "cannot be loaded"));
+}
+
+BOOST_AUTO_TEST_CASE(identical_cards_stay_distinct_and_can_run_at_once) {
+    variables["FAKE_DEVICES"] = "2";
+    write("c.yaml", "{plugin: trouble, device: all, min_devices: 2, timeout: 1m, params: {act: meet}}");
+    const Json all = records("c.yaml --parallel-devices");
+    BOOST_TEST(all_passed(all, 2));
+    BOOST_TEST(mentions(column(all, "/id"), "fake-gpu0", "fake-gpu1"));
+    BOOST_TEST(all[0]["device"]["pci"] != all[1]["device"]["pci"]);
+
+    variables["FAKE_DEVICES"] = "1";
+    BOOST_TEST(mentions(refusal("c.yaml"), "min_devices is 2, but the job has 1 device"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()

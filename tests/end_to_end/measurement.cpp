@@ -1,0 +1,116 @@
+#include "model/text.hpp"
+#include "support/checks.hpp"
+
+using namespace test;
+
+BOOST_AUTO_TEST_SUITE(measurement)
+
+BOOST_FIXTURE_TEST_CASE(a_phase_spans_from_first_start_to_last_end, FakeSandbox) {
+    // The fake driver's commands take 20,000 ns and lie 500 ns apart.
+    const Json phase =
+        record_of("{plugin: trouble, iterations: 2, params: {act: three_commands}}")["phases"]["three"];
+    BOOST_TEST(phase["samples_ns"] == Json({61'000, 61'000}));
+    BOOST_TEST(phase["command_sum_ns"] == 60'000);
+    BOOST_TEST(phase["wall_ns"] > 0);
+    BOOST_TEST(!phase.contains("bytes_per_s"));
+}
+
+BOOST_FIXTURE_TEST_CASE(rates_and_the_share_of_the_peak, FakeSandbox) {
+    // Every kernel takes 100 us, and the peak is measured on 4 MiB.
+    const Json run = expect(0, "runner --json --set plugin=transmission --set 'sizes=[1MiB, 4MiB]'").json();
+    BOOST_TEST(run["run"]["peak_bytes_per_s"]["fake-gpu0"] == 41'943'040'000);
+    BOOST_TEST(run["results"][0]["phases"]["kernel"]["bytes_per_s"] == 20'971'520'000);
+    BOOST_TEST(column(run["results"], "/phases/kernel/share_of_peak") == "0.5 2.0");
+    BOOST_TEST(run["results"][1]["phases"]["kernel"]["served_from_cache"] == true);
+}
+
+BOOST_FIXTURE_TEST_CASE(one_case_pays_for_the_peak_only_when_asked, FakeSandbox) {
+    const std::string command = "runner --json --set plugin=trouble";
+    BOOST_TEST(expect(0, command).json()["run"]["peak_bytes_per_s"].empty());
+    BOOST_TEST(expect(0, command + " --peak").json()["run"]["peak_bytes_per_s"].size() == 1U);
+}
+
+BOOST_FIXTURE_TEST_CASE(automatic_iterations_say_why_they_stopped, FakeSandbox) {
+    const Json all = records_of("jobs: [{plugin: trouble, params: {act: [pass, drift]}}, "
+                                "{name: four, plugin: trouble, iterations: 4}]");
+    BOOST_TEST(column(all, "/stopped") == "stable budget fixed");
+    BOOST_TEST(all[0]["iterations"] == 11);
+    BOOST_TEST(all[2]["phases"]["kernel"]["samples_ns"].size() == 4U);
+}
+
+BOOST_FIXTURE_TEST_CASE(the_work_group_follows_the_kernels_multiple_and_limit, FakeSandbox) {
+    const Json all = records_of("{plugin: transmission, size: 9, params: {work_group_size: [auto, 200, 201]}}");
+    BOOST_TEST(all[0]["params"]["work_group_size"] == 192);
+    BOOST_TEST(ended(all[1], "passed"));
+    BOOST_TEST(ended(all[2], "skipped", "201", "limit of 200"));
+}
+
+BOOST_FIXTURE_TEST_CASE(what_the_device_cannot_do_is_skipped, FakeSandbox) {
+    const Json all = records_of(R"(jobs:
+        - {plugin: transmission, sizes: [20MiB, 14MiB]}
+        - {plugin: scan, sizes: [2^62]}
+        - {plugin: scan, size: 8, params: {type: f64}}
+        - {plugin: scan, size: 8, params: {variant: single_pass_ptx}}
+        - {plugin: transmission, size: 8, queue: out_of_order})");
+    BOOST_TEST(ended(all[0], "skipped", "20.0 MiB", "one buffer", "16.0 MiB"));
+    BOOST_TEST(ended(all[1], "skipped", "28.0 MiB", "device memory", "24.0 MiB"));
+    BOOST_TEST(ended(all[2], "skipped", "16.0 EiB"));
+    BOOST_TEST(ended(all[3], "skipped", "cl_khr_fp64"));
+    BOOST_TEST(ended(all[4], "skipped", "NVIDIA"));
+    BOOST_TEST(ended(all[5], "skipped", "out_of_order"));
+    BOOST_TEST(mentions(refusal("config.yaml"), "every case was skipped"));
+}
+
+BOOST_FIXTURE_TEST_CASE(all_workloads_run_out_of_order_and_on_a_cold_cache, Sandbox) {
+    const std::string smoke = "\"$SOURCE/configs/smoke.yaml\" --set iterations=1 --set ";
+    BOOST_TEST(all_passed(records(smoke + "queue=out_of_order"), 4));
+    BOOST_TEST(all_passed(records(smoke + "cache=cold"), 4));
+}
+
+BOOST_FIXTURE_TEST_CASE(the_seed_decides_the_inputs, Sandbox) {
+    const auto sum = [&](const std::string& seed) {
+        return record_of("{plugin: scan, size: 99, iterations: 1, params: {type: u32}" + seed + "}")["outputs"];
+    };
+    BOOST_TEST(sum("") == sum(""));
+    BOOST_TEST(sum("") != sum(", seed: 2"));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_failed_build_shows_the_compilers_log, Sandbox) {
+    write("bad.cl", "#include \"ïnner file.h\"\n");
+    write("ïnner file.h", "\nkernel void copy_bytes(void) { undeclared = 1; }\n");
+    const Ran ran = expect(1, "runner --set plugin=transmission --set kernel=bad.cl");
+    BOOST_TEST(mentions(ran.out, "CL_BUILD_PROGRAM_FAILURE", "ïnner file.h:2:", "'undeclared'"));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_users_kernel_must_fit_the_plugin, Sandbox) {
+    write("other.cl", "kernel void other(global int* a) {}");
+    write("short.cl", "kernel void copy_bytes(global int* a) {}");
+    const Json all = records_of("{plugin: transmission, size: 9, kernel: [other.cl, short.cl]}");
+    BOOST_TEST(ended(all[0], "error", "lacks the kernel 'copy_bytes'; it has other"));
+    BOOST_TEST(ended(all[1], "error", "takes 1 arguments, but the plugin passes 3"));
+}
+
+BOOST_FIXTURE_TEST_CASE(the_build_is_timed_apart_and_names_the_cache, Sandbox) {
+    const std::string config = "{plugin: transmission, sizes: [1, 2], iterations: 1}";
+    const Json all = records_of(config);
+    BOOST_TEST(all[0]["build_ns"] > 0);
+    BOOST_TEST(column(all, "/build_cache") == "possible worker");
+    variables["POCL_KERNEL_CACHE"] = "0";
+    variables["CUDA_CACHE_DISABLE"] = "1";
+    BOOST_TEST(records_of(config)[0]["build_cache"] == "off");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_changed_include_changes_the_digest_and_the_result, Sandbox) {
+    write("k.cl", "#include \"the step.h\"\n"
+                  "kernel void copy_bytes(global char* a, global char* b, ulong n) { *b = *a + STEP; }");
+    const std::string config = "{plugin: transmission, size: 1, iterations: 1, kernel: k.cl}";
+    write("the step.h", "#define STEP 0");
+    const Json before = record_of(config);
+    write("the step.h", "#define STEP 1");
+    const Json after = record_of(config);
+    BOOST_TEST(ended(before, "passed"));
+    BOOST_TEST(ended(after, "wrong"));
+    BOOST_TEST(before["kernel_digest"] != after["kernel_digest"]);
+}
+
+BOOST_AUTO_TEST_SUITE_END()

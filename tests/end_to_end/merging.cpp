@@ -1,0 +1,42 @@
+#include "support/checks.hpp"
+
+using namespace test;
+
+struct ThreeShards : FakeSandbox {
+    ThreeShards() {
+        write("c.yaml", "{plugin: trouble, sizes: 1..64}");
+        expect(0, "for i in 1 2 3; do runner c.yaml --shard $i/3 --out s$i; done");
+    }
+};
+
+BOOST_FIXTURE_TEST_SUITE(merging, ThreeShards)
+
+BOOST_AUTO_TEST_CASE(merged_shards_are_the_whole_run) {
+    BOOST_TEST(mentions(expect(0, "runner merge s3 s1 s2 --out all").out, "7 cases: 7 passed"));
+    expect(0, "runner c.yaml --out all --resume");
+    BOOST_TEST(stored_lines("all").size() == 7U);
+    BOOST_TEST(mentions(refusal("merge s1 s2 s3 --out all"), "already holds results"));
+}
+
+BOOST_AUTO_TEST_CASE(gaps_are_named) {
+    BOOST_TEST(mentions(refusal("merge s1 s3 --out all"), "shard 2/3 is missing"));
+    expect(0, "sed -i 1d s3/results.jsonl");
+    BOOST_TEST(mentions(refusal("merge s1 s2 s3 --out all"), "shard 3/3 (s3) is unfinished"));
+    BOOST_TEST(!fs::exists("all"));
+    BOOST_TEST(mentions(expect(1, "runner merge s1 s2 s3 --partial --out all").out, "6 cases"));
+}
+
+BOOST_AUTO_TEST_CASE(strangers_are_named) {
+    expect(0, "runner c.yaml --set seed=5 --shard 2/3 --out other; runner c.yaml --out whole");
+    BOOST_TEST(mentions(refusal("merge s1 other s3 --out all"), "other is from another config"));
+    BOOST_TEST(mentions(refusal("merge s1 whole --out all"), "whole is not a shard"));
+    BOOST_TEST(mentions(refusal("merge s1 s1 --out all"), "both shard 1"));
+}
+
+BOOST_AUTO_TEST_CASE(an_empty_shard_is_fine) {
+    expect(0, "for i in 1 2; do runner c.yaml --set size=1 --shard $i/2 --out e$i; done");
+    BOOST_TEST(stored_lines("e2").empty());
+    BOOST_TEST(mentions(expect(0, "runner merge e1 e2 --out all").out, "1 case: 1 passed"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()

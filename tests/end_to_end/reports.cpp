@@ -1,0 +1,101 @@
+#include "model/text.hpp"
+#include "support/checks.hpp"
+#include "support/made_runs.hpp"
+
+using namespace test;
+
+/// Two nights; in the second, one case is slower and one fails with hostile text.
+struct TwoNights : Sandbox {
+    TwoNights() {
+        Record hostile = made_failure(3, Status::wrong,
+                                      "=cmd|'/c calc'!A1 </script><b>&\"]]>\x01\x1b[31m\n``` @all [x](y)");
+        hostile.name = "+<i>|*";
+        store(made_run(1, {made_record(1, 1000.5), made_record(2, 1e6), made_record(3, 1e6)}));
+        store(made_run(2, {made_record(1, 1000.5), made_record(2, 2e6), hostile,
+                           made_failure(4, Status::skipped, "no fp64"),
+                           made_failure(5, Status::timeout, "hung")}));
+    }
+
+    [[nodiscard]] std::string report(const std::string& arguments) const {
+        return expect(0, "runner report " + arguments).out;
+    }
+};
+
+BOOST_FIXTURE_TEST_SUITE(reports, TwoNights)
+
+BOOST_AUTO_TEST_CASE(junit_is_well_formed_and_counts_a_regression) {
+    expect(0, "runner report day2 day1 --out r.xml");
+    const auto query = [&](const std::string& path) {
+        return std::string{trimmed(expect(0, "xmllint --xpath " + shell_word(path) + " r.xml").out)};
+    };
+    BOOST_TEST(query("concat(/*/@tests, /*/@failures, /*/@errors, /*/@skipped)") == "5211");
+    BOOST_TEST(query("count(/testsuites/testsuite/testcase)") == "5");
+    BOOST_TEST(mentions(query("string(//testcase[contains(@name, '/2/')]/failure)"), "slower: kernel 2.00x"));
+    BOOST_TEST(mentions(query("string(//testcase[contains(@name, '/3/')]/failure)"),
+                        "</script><b>&\"]]>\uFFFD\uFFFD[31m", "runner --set plugin=scan"));
+}
+
+BOOST_AUTO_TEST_CASE(csv_has_a_row_per_phase_and_no_formula) {
+    const std::string csv = report("day2 --format csv");
+    const Texts rows = split(csv, "\r");
+    BOOST_TEST(rows.size() == 1U + 5 + 1);
+    BOOST_TEST(std::ranges::count(rows[1], ',') == std::ranges::count(rows[0], ','));
+    BOOST_TEST(std::ranges::count(rows[4], ',') == std::ranges::count(rows[0], ','));
+    BOOST_TEST(mentions(csv, ",kernel,device,5,1000.5,", ",'+<i>|*,", ",\"'=cmd|", "&\"\"]]>"));
+}
+
+BOOST_AUTO_TEST_CASE(markdown_keeps_outside_text_out_of_the_markup) {
+    const std::string text = report("day1 day2 --format markdown");
+    BOOST_TEST(mentions(text, "### Failures", "\n    ``` @all", "| slower | scan/2/", "=cmd\\|"));
+    for (const std::string& line : split(text, "\n")) {
+        BOOST_TEST((line.starts_with("    ") || !contains(line, "<")), line);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(google_benchmark_json_has_a_row_per_sample_of_passed_cases) {
+    const Json json = Json::parse(report("day2 --format gbench"));
+    BOOST_TEST(json["benchmarks"].size() == 10U);
+    const Json row = json["benchmarks"][7];
+    BOOST_TEST(row["name"] == "scan/2/source/acme-gpu0/kernel");
+    BOOST_TEST((row["real_time"] == 2e6 && row["cpu_time"] == 2e6 && row["time_unit"] == "ns"));
+    BOOST_TEST(mentions(json["context"]["cases_without_timings"], "scan/3/source/acme-gpu0 (wrong)"));
+}
+
+BOOST_AUTO_TEST_CASE(html_needs_no_other_file_and_no_text_ends_its_script) {
+    const std::string page = report("day1 day2");
+    BOOST_TEST(mentions(page, "\\u003c/script>\\u003cb>", "\"trend\":[1000000,2000000]"));
+    BOOST_TEST((!contains(page, " src=") && !contains(page, " href=")));
+}
+
+BOOST_AUTO_TEST_CASE(damage_is_named_once_and_bytes_that_are_not_utf8_do_no_harm) {
+    expect(0, R"(sed -i '1s/^/garbage/; 5s/hung/hu\xffng/' day2/results.jsonl)");
+    const Ran ran = expect(0, "runner report day1 day2 --format csv");
+    BOOST_TEST(mentions(ran.err, "day2/results.jsonl:1: a damaged line"));
+    BOOST_TEST(ran.err.find("jsonl:1:") == ran.err.rfind("jsonl:1:"));
+    BOOST_TEST((is_utf8(ran.out) && contains(ran.out, "no fp64")));
+}
+
+BOOST_AUTO_TEST_CASE(bad_requests_replace_nothing) {
+    BOOST_TEST(mentions(refusal("report day1 --format cvs"), "did you mean 'csv'"));
+    BOOST_TEST(mentions(refusal("report day1 --out day1/run.json"), "would replace stored results"));
+    BOOST_TEST(mentions(refusal("report day1 >/dev/full"), "No space left"));
+}
+
+BOOST_AUTO_TEST_CASE(format_1_results_open_whole) {
+    const std::string stored = " \"$SOURCE/tests/fixtures/results-format-1\"";
+    for (const char* format : {"html", "junit", "markdown", "gbench"}) {
+        BOOST_TEST(expect(0, "runner report --format " + (format + stored)).err.empty());
+    }
+    expect(0, "runner compare" + stored + stored);
+
+    const fs::path fixture = source_root() / "tests/fixtures/results-format-1";
+    for (const Json& line : stored_lines(fixture)) {
+        const Json now = Json(line.get<Record>()).flatten();
+        const Json then = line.flatten();
+        for (const auto& [pointer, value] : then.items()) BOOST_TEST(now.at(pointer) == value, pointer);
+    }
+    BOOST_TEST(mentions(report("--format csv" + stored), ",passed,", ",wrong,", ",skipped,",
+                        ",crashed,", ",timeout,", ",error,", ",spirv,spir,"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
