@@ -1,0 +1,89 @@
+#include <regex>
+
+#include "model/text.hpp"
+#include "support/checks.hpp"
+
+using namespace test;
+
+BOOST_FIXTURE_TEST_SUITE(documentation, Sandbox)
+
+struct Block {
+    std::string language;
+    std::string caption;  ///< The last line of text before it.
+    std::string code;
+};
+
+std::vector<Block> blocks_of(const fs::path& page) {
+    std::vector<Block> blocks;
+    std::string caption;
+    bool inside = false;
+    for (const std::string& line : split(read_file(page), "\n")) {
+        if (line.starts_with("```")) {
+            inside = !inside;
+            if (inside) blocks.push_back({line.substr(3), std::exchange(caption, ""), ""});
+        } else if (inside) {
+            blocks.back().code += line + "\n";
+        } else {
+            caption = line;
+        }
+    }
+    return blocks;
+}
+
+std::vector<fs::path> pages() {
+    std::vector<fs::path> all{source_root() / "README.md"};
+    for (const fs::path& file : fs::directory_iterator{source_root() / "docs"}) {
+        if (file.extension() == ".md") all.push_back(file);
+    }
+    return all;
+}
+
+constexpr const char* quickly = " --set size=2^10 --set iterations=1 --set min_devices=1 --no-peak";
+
+BOOST_AUTO_TEST_CASE(the_shipped_configs_run) {
+    const Ran ran = expect(0, fmt::format("for c in \"$SOURCE\"/configs/*.yaml; do runner \"$c\"{}; done", quickly));
+    BOOST_TEST((contains(ran.err, "passed") && !contains(ran.err, "skipped")), ran.err);
+}
+
+BOOST_AUTO_TEST_CASE(the_example_configs_run) {
+    expect(0, R"(cp "$SOURCE"/configs/*.yaml .
+                 cp "$SOURCE/kernels/scan/multi_pass.cl" my_scan.cl
+                 head -c 1000 my_scan.cl >leaves.bin)");
+    int examples = 0;
+    for (const fs::path& page : pages()) {
+        if (page.filename() == "plugin-tutorial.md") continue;
+        for (const Block& block : blocks_of(page)) {
+            if (block.language != "yaml" || contains(block.code, "runs-on:")) continue;
+            write("example.yaml", block.code);
+            BOOST_TEST_CONTEXT(page << "\n" << block.code) {
+                expect(0, std::string{"runner example.yaml"} + quickly);
+            }
+            ++examples;
+        }
+    }
+    BOOST_TEST(examples >= 5);
+}
+
+BOOST_AUTO_TEST_CASE(the_tutorial_works_step_by_step) {
+    std::string out;
+    for (const Block& block : blocks_of(source_root() / "docs/plugin-tutorial.md")) {
+        if (block.language == "sh") {
+            out += expect(0, block.code).out;
+        } else if (block.caption.starts_with('`') && block.caption.ends_with("`:")) {
+            write(block.caption.substr(1, block.caption.size() - 3), block.code);
+        }
+    }
+    BOOST_TEST(mentions(out, "8 cases: 8 passed", "Fastest of each sweep", "The plugin passes."));
+}
+
+BOOST_AUTO_TEST_CASE(links_lead_to_files) {
+    const std::regex link{R"(\]\(([^)#:]+)[)#])"};
+    for (const fs::path& page : pages()) {
+        const std::string text = read_file(page);
+        for (std::sregex_iterator found{text.begin(), text.end(), link}, end; found != end; ++found) {
+            BOOST_TEST(fs::exists(page.parent_path() / found->str(1)), page << ": " << found->str(1));
+        }
+    }
+}
+
+BOOST_AUTO_TEST_SUITE_END()

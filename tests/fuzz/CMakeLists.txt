@@ -1,0 +1,12 @@
+# Any build compiles the targets; only tests/slow/sanitized.sh has libFuzzer to link them with.
+foreach(name config numbers results spirv)
+    if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
+        add_executable(fuzz_${name} ${name}.cpp)
+        target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+        add_dependencies(sanitized fuzz_${name})
+    else()
+        add_library(fuzz_${name} OBJECT EXCLUDE_FROM_ALL ${name}.cpp)
+    endif()
+    target_include_directories(fuzz_${name} PRIVATE ..)
+    target_link_libraries(fuzz_${name} PRIVATE runner_config runner_programs runner_report)
+endforeach()

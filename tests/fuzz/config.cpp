@@ -1,0 +1,15 @@
+#include <fstream>
+#include <set>
+
+#include "support/fake_catalog.hpp"
+#include "target.hpp"
+
+void try_input(std::string_view bytes) {
+    static const ScratchFolder folder;
+    std::ofstream{"c.yaml", std::ios::binary} << bytes;
+    test::FakeCatalog catalog;
+    std::set<std::string> ids;
+    for (const runner::Case& which : runner::build_matrix({{"c.yaml"}}, catalog).cases) {
+        require(which.size > 0 && ids.insert(which.id).second);
+    }
+}
