@@ -33,3 +33,17 @@ endfunction()
 add_suites(unit runner_supervisor runner_compare clrunner::sdk)
 target_sources(unit_tests PRIVATE unit/interface_layout.c)
 add_suites(end_to_end runner_results)
+add_suites(slow runner_results)
+
+add_test(NAME slow/sanitized COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/slow/sanitized.sh"
+                                     "${PROJECT_BINARY_DIR}/sanitized" 5)
+set_tests_properties(slow/sanitized PROPERTIES LABELS slow TIMEOUT 1500 RUN_SERIAL ON)
+
+# What that script needs built.
+add_custom_target(sanitized)
+add_dependencies(sanitized product fixtures unit_tests end_to_end_tests)
+add_subdirectory(fuzz)
+
+# So that the linter sees it.
+add_library(template_plugin OBJECT EXCLUDE_FROM_ALL ../runner/sdk/template/vector_add.cpp)
+target_link_libraries(template_plugin PRIVATE clrunner::sdk)

@@ -1,6 +1,7 @@
 #include "supervisor/shards.hpp"
 
 #include <random>
+#include <set>
 
 #include "support/config_sandbox.hpp"
 

@@ -117,7 +117,11 @@ function(clrunner_add_plugin name)
     endif()
     # Host phases are timed, and verifiers read gigabytes.
     target_compile_options(${name} PRIVATE "$<$<CONFIG:>:-O2>")
-    target_link_options(${name} PRIVATE "LINKER:--no-undefined"
+    # Clang leaves a sanitizer's functions for the program to define.
+    if(NOT "${CMAKE_C_FLAGS} ${CMAKE_CXX_FLAGS}" MATCHES "-fsanitize=")
+        target_link_options(${name} PRIVATE "LINKER:--no-undefined")
+    endif()
+    target_link_options(${name} PRIVATE
                         "LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/plugin-symbols.map")
     # The expression keeps a multi-configuration generator from adding a folder of its own.
     set_target_properties(${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "$<1:${arg_FOLDER}>"
