@@ -20,7 +20,7 @@
 #define SETTLE(word)
 #endif
 
-#define ROTATE_RIGHT(x, bits) (((x) >> (bits)) | ((x) << (32 - (bits))))
+#define ROTATE_RIGHT(x, bits) rotate(x, (WORD)(32U - (bits)))
 
 #define HALF_MIX(a, b, c, d, m, first, second) \
     v[a] = ADD3(v[a], v[b], m);                \

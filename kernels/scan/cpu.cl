@@ -28,9 +28,14 @@ T sum_tile(global const T* in, uint tile, ulong count) {
 
 // Adds from left to right, so that every schedule rounds alike.
 T look_back(global const T* in, ulong count, global ulong* mailboxes, uint tile, uint launch) {
-    uint from = tile == 0 ? 0 : tile - 1;
-    while (from > 0 && await_letter(mailboxes, from, launch, 1).tag != PREFIX) --from;
     T sum = 0;
+    uint from = tile;
+    for (; from > 0; --from) {
+        const Letter letter = await_letter(mailboxes, from - 1, launch, 1);
+        if (letter.tag != PREFIX) continue;
+        sum = letter.value;
+        break;
+    }
     for (; from < tile; ++from) {
         const Letter letter = await_letter(mailboxes, from, launch, PATIENCE);
         if (letter.tag == PREFIX) sum = 0;

@@ -17,7 +17,7 @@ constexpr std::size_t fewest_peers = 8;
 constexpr double least_deviation = 0.005;
 constexpr double least_jitter_ns = 250;
 // With one earlier run, nothing shows how runs differ; whatever the host does is noisier.
-constexpr double unknown_device_deviation = 0.015;
+constexpr double unknown_device_deviation = 0.0125;
 constexpr double unknown_host_deviation = 0.04;
 
 /// One phase of one case, in logarithms of its medians.

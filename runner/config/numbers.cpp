@@ -168,9 +168,9 @@ std::vector<std::int64_t> parse_integers(std::string_view text, bool in_bytes) {
 double parse_real(std::string_view text) {
     text = trimmed(text);
     const char* last = text.data() + text.size();
+    const bool plus = text.starts_with('+') && !text.starts_with("+-");
     double value = 0;
-    const auto [end, error] =
-        std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), last, value);
+    const auto [end, error] = std::from_chars(text.data() + (plus ? 1 : 0), last, value);
     if (error != std::errc{} || end != last || !std::isfinite(value)) {
         throw Refusal{"'{}' is not a number; write it like 2.5 or 1e-3", text};
     }

@@ -14,10 +14,9 @@ namespace {
 
 /// Boost wraps the dynamic linker's message, which is the part that names the cause.
 std::string linker_message(std::string_view wrapped) {
-    constexpr std::string_view opening = "(dlerror: ";
-    const std::size_t begin = wrapped.find(opening);
-    if (begin == std::string_view::npos) return std::string{wrapped};
-    wrapped.remove_prefix(begin + opening.size());
+    const std::size_t colon = wrapped.find(": ", wrapped.find("(dlerror"));
+    if (colon == std::string_view::npos) return std::string{wrapped};
+    wrapped.remove_prefix(colon + 2);
     return std::string{wrapped.substr(0, wrapped.rfind("): "))};
 }
 

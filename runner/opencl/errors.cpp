@@ -81,6 +81,8 @@ std::string opencl_error_name(std::int64_t code) {
 }
 
 std::string opencl_failure_text(std::string_view call, std::int64_t code) {
+    // opencl.hpp misspells this one.
+    if (call == "clGetEventProfileInfo") call = "clGetEventProfilingInfo";
     return fmt::format("{} failed with {}", call, opencl_error_name(code));
 }
 

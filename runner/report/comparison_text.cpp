@@ -76,6 +76,13 @@ std::string comparison_text(const Comparison& comparison, const Style& style, bo
         section(kind.words, lines);
     }
     section("what else differs", wrapped(joined(comparison.environment, "\n"), 2, 2));
+    const auto lacks_history = [](const PhaseVerdict& phase) {
+        return phase.verdict == Verdict::noisy && phase.old_runs == 1;
+    };
+    if (std::ranges::any_of(comparison.phases, lacks_history)) {
+        text +=
+            "One earlier run cannot show how much runs differ; several give sharper verdicts.\n";
+    }
     const std::string summary = wrapped(comparison_summary(comparison));
     return text + (comparison.got_worse() ? style.bad(summary) : style.good(summary));
 }

@@ -36,7 +36,8 @@ BOOST_AUTO_TEST_CASE(a_fault_in_a_case_names_the_call_and_the_error) {
         {"endless_wait", "timeout", "clFinish", "no answer within 2 s"}};
     for (const Texts& fault : faults) {
         variables["FAKE_FAULT"] = fault[0];
-        BOOST_TEST(ended(record_of("{plugin: transmission, size: 9, timeout: 2s}"), fault[1], fault[2], fault[3]));
+        BOOST_TEST(ended(record_of("{plugin: transmission, size: 9, timeout: 2s}"), fault[1],
+                         fault[2], fault[3]));
     }
 }
 
@@ -55,8 +56,9 @@ BOOST_AUTO_TEST_CASE(a_dead_device_ends_its_remaining_cases_at_once) {
 }
 
 BOOST_AUTO_TEST_CASE(a_device_that_answers_the_probe_goes_on) {
-    const Json all = records_of("jobs: [{plugin: trouble, sizes: 1..4, timeout: 0.3s, params: {act: wait}}, "
-                                "{plugin: trouble}]");
+    const Json all = records_of(
+        "jobs: [{plugin: trouble, sizes: 1..4, timeout: 0.3s, params: {act: wait}}, "
+        "{plugin: trouble}]");
     BOOST_TEST(column(all, "/status") == "timeout timeout timeout passed");
 }
 
@@ -89,12 +91,14 @@ BOOST_FIXTURE_TEST_CASE(auto_does_not_drop_to_the_cpu_for_a_failed_driver, TwoDr
 
 BOOST_FIXTURE_TEST_CASE(a_driver_whose_library_is_gone_is_named, TwoDrivers) {
     write("vendors/b.icd", "libabsent.so.1");
-    BOOST_TEST(mentions(expect(1, "runner c.yaml --device all").err, "libabsent.so.1", "cannot be loaded"));
+    BOOST_TEST(mentions(expect(1, "runner c.yaml --device all").err, "libabsent.so.1",
+                        "cannot be loaded"));
 }
 
 BOOST_AUTO_TEST_CASE(identical_cards_stay_distinct_and_can_run_at_once) {
     variables["FAKE_DEVICES"] = "2";
-    write("c.yaml", "{plugin: trouble, device: all, min_devices: 2, timeout: 1m, params: {act: meet}}");
+    write("c.yaml",
+          "{plugin: trouble, device: all, min_devices: 2, timeout: 1m, params: {act: meet}}");
     const Json all = records("c.yaml --parallel-devices");
     BOOST_TEST(all_passed(all, 2));
     BOOST_TEST(mentions(column(all, "/id"), "fake-gpu0", "fake-gpu1"));

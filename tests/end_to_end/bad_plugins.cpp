@@ -30,7 +30,8 @@ BOOST_AUTO_TEST_CASE(each_misdeed_costs_one_case) {
 }
 
 BOOST_AUTO_TEST_CASE(a_hang_times_out_and_leaves_no_process) {
-    const Json all = records_of("jobs: [{plugin: trouble, timeout: 2s, params: {act: hang}}, {plugin: trouble}]");
+    const Json all = records_of(
+        "jobs: [{plugin: trouble, timeout: 2s, params: {act: hang}}, {plugin: trouble}]");
     BOOST_TEST(ended(all[0], "timeout", "in the plugin's run()", "2 s"));
     BOOST_TEST(ended(all[1], "passed"));
     expect(0, "eventually is_gone $(<worker.pid) && eventually is_gone $(<child.pid)");
@@ -46,25 +47,29 @@ BOOST_AUTO_TEST_CASE(no_process_outlives_a_runner_that_is_killed) {
 }
 
 BOOST_AUTO_TEST_CASE(what_a_plugin_prints_goes_to_its_log) {
-    const Json record = record_of("{plugin: trouble, iterations: 1, warmup: 0, params: {act: chatter}}");
+    const Json record =
+        record_of("{plugin: trouble, iterations: 1, warmup: 0, params: {act: chatter}}");
     BOOST_TEST(ended(record, "passed"));
     BOOST_TEST(record["log"] == R"({"status": "wrong"})");
 }
 
 BOOST_AUTO_TEST_CASE(a_worker_serves_cases_until_one_fails) {
-    const Json all = records_of("{plugin: trouble, sizes: [1, 2], params: {act: [pass, wrong, chatter]}}");
+    const Json all =
+        records_of("{plugin: trouble, sizes: [1, 2], params: {act: [pass, wrong, chatter]}}");
     BOOST_TEST(all[0]["outputs"]["process"] == all[1]["outputs"]["process"]);
     BOOST_TEST(all[1]["outputs"]["process"] != all[4]["outputs"]["process"]);
 }
 
 BOOST_AUTO_TEST_CASE(failures_are_listed_and_counted_at_the_end) {
     const Ran ran = expect(1, "runner --set plugin=trouble --set 'params.act=[wrong, pass]'");
-    BOOST_TEST(mentions(ran.out, "wrong: trouble/1/source/act=wrong/fake-gpu0\n  2 + 2 is 5\n  runner ",
+    BOOST_TEST(mentions(ran.out,
+                        "wrong: trouble/1/source/act=wrong/fake-gpu0\n  2 + 2 is 5\n  runner ",
                         "2 cases: 1 passed, 1 wrong"));
 }
 
 BOOST_AUTO_TEST_CASE(an_expected_failure_keeps_its_status_and_says_when_it_passes) {
-    write("c.yaml", "{plugin: trouble, expect_failure: a known bug, params: {act: wrong_until_mended}}");
+    write("c.yaml",
+          "{plugin: trouble, expect_failure: a known bug, params: {act: wrong_until_mended}}");
     const Json record = expect(0, "runner c.yaml --json").json()["results"][0];
     BOOST_TEST(ended(record, "wrong"));
     BOOST_TEST(record["expected"] == true);
@@ -72,22 +77,23 @@ BOOST_AUTO_TEST_CASE(an_expected_failure_keeps_its_status_and_says_when_it_passe
 }
 
 BOOST_AUTO_TEST_CASE(a_crash_while_planning_refuses_the_config) {
-    BOOST_TEST(mentions(refusal("--set plugin=trouble --set params.act=crash_in_plan"), "trouble.so",
-                        "SIGSEGV", "plan()"));
+    BOOST_TEST(mentions(refusal("--set plugin=trouble --set params.act=crash_in_plan"),
+                        "trouble.so", "SIGSEGV", "plan()"));
 }
 
 BOOST_AUTO_TEST_CASE(libraries_that_cannot_be_used_are_named_and_stop_no_other) {
     expect(0, R"(cp -r "$FIXTURES/unloadable" . && cp "$FIXTURES/libfake_driver.so" unloadable
                  echo text >unloadable/text.so)");
     const std::string err = expect(0, "runner --plugin-path unloadable --set plugin=trouble").err;
-    BOOST_TEST(mentions(err, "newer.so: it needs plugin interface version 99, and this runner has version 1",
-                        "short_table.so: its descriptor has a struct_size of 24",
-                        "no_verify.so: it has no verify function", "bad_name.so: its name 'Plain C'",
-                        "taken_name.so: the name 'scan' is already in use by",
-                        "crash.so: while loading, the worker was killed by SIGABRT",
-                        "lacks_symbol.so: undefined symbol: absent_function",
-                        "lacks_library.so: it cannot be loaded: libfake_driver.so",
-                        "libfake_driver.so: it is not a clrunner plugin", "text.so: file too short"));
+    BOOST_TEST(mentions(
+        err, "newer.so: it needs plugin interface version 99, and this runner has version 1",
+        "short_table.so: its descriptor has a struct_size of 24",
+        "no_verify.so: it has no verify function", "bad_name.so: its name 'Plain C'",
+        "taken_name.so: the name 'scan' is already in use by",
+        "crash.so: while loading, the worker was killed by SIGABRT",
+        "lacks_symbol.so: undefined symbol: absent_function",
+        "lacks_library.so: it cannot be loaded: libfake_driver.so",
+        "libfake_driver.so: it is not a clrunner plugin", "text.so: file too short"));
     BOOST_TEST(mentions(refusal("--set plugin=unloadable/newer.so"), "version 99"));
 }
 

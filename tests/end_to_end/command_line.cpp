@@ -13,26 +13,28 @@ BOOST_AUTO_TEST_CASE(help_and_version) {
 
 BOOST_AUTO_TEST_CASE(bad_usage_is_named_and_writes_nothing) {
     write("c.yaml", "plugin: trouble");
-    const std::map<std::string, std::string> causes{{"", "name a config"},
-                                                    {"device", "did you mean 'devices'"},
-                                                    {"c.yaml --dryrun", "did you mean '--dry-run'"},
-                                                    {"absent.yaml", "absent.yaml: No such file"},
-                                                    {"./", "Is a directory"},
-                                                    {"c.yaml --resume", "need --out"},
-                                                    {"c.yaml --shard 0/2", "I from 1"},
-                                                    {"c.yaml --max-time later", "length of time"},
-                                                    {"c.yaml --filter zzz", "no case to run"},
-                                                    {"c.yaml --device cpu", "fake-gpu0"},
-                                                    {"c.yaml --out c.yaml/x", "cannot make the folder"},
-                                                    {"c.yaml --baseline absent", "not a results folder"},
-                                                    {"c.yaml --set plugin=scna", "did you mean 'scan'"}};
+    const std::map<std::string, std::string> causes{
+        {"", "name a config"},
+        {"device", "did you mean 'devices'"},
+        {"c.yaml --dryrun", "did you mean '--dry-run'"},
+        {"absent.yaml", "absent.yaml: No such file"},
+        {"./", "Is a directory"},
+        {"c.yaml --resume", "need --out"},
+        {"c.yaml --shard 0/2", "I from 1"},
+        {"c.yaml --max-time later", "length of time"},
+        {"c.yaml --filter zzz", "no case to run"},
+        {"c.yaml --device cpu", "fake-gpu0"},
+        {"c.yaml --out c.yaml/x", "cannot make the folder"},
+        {"c.yaml --baseline absent", "not a results folder"},
+        {"c.yaml --set plugin=scna", "did you mean 'scan'"}};
     for (const auto& [arguments, cause] : causes) BOOST_TEST(mentions(refusal(arguments), cause));
     BOOST_TEST(!fs::exists("results"));
 }
 
 BOOST_AUTO_TEST_CASE(devices_and_plugins_are_listed) {
-    BOOST_TEST(mentions(expect(0, "runner devices").out, "0:0  fake-gpu0  Fake GPU", "gpu", "Fake 1.0",
-                        "24.0 MiB", "dedicated", "at most 256 items", "SPIR-V        none"));
+    BOOST_TEST(mentions(expect(0, "runner devices").out, "0:0  fake-gpu0  Fake GPU", "gpu",
+                        "Fake 1.0", "24.0 MiB", "dedicated", "at most 256 items",
+                        "SPIR-V        none"));
     BOOST_TEST(expect(0, "runner devices --json").json()[0]["pci"] == "0000:00:00.0");
     BOOST_TEST(column(expect(0, "runner plugins --json").json(), "/name") ==
                "dot_prod merklize scan transmission trouble");
@@ -52,7 +54,8 @@ BOOST_AUTO_TEST_CASE(a_config_is_checked_whole_before_its_first_case) {
 }
 
 BOOST_AUTO_TEST_CASE(the_results_folder_has_the_promised_fields) {
-    expect(0, "runner --set plugin=transmission --set size=1KiB --set iterations=2\nmv results/* out");
+    expect(0,
+           "runner --set plugin=transmission --set size=1KiB --set iterations=2\nmv results/* out");
     const Json run = Json::parse(read_file("out/run.json"));
     BOOST_TEST(run["format"] == 1);
     BOOST_TEST(run["config"]["jobs"][0]["sizes"] == Json::array({1024}));
@@ -66,7 +69,8 @@ BOOST_AUTO_TEST_CASE(the_results_folder_has_the_promised_fields) {
         "device": {"name": "Fake GPU", "platform": "Fake", "driver": "1.0"},
         "status": "passed", "reason": "", "attempt": 1,
         "phases": {"kernel": {"clock": "device", "median_ns": 100000, "bytes": 2048,
-                              "samples_ns": [100000, 100000]}}})").flatten();
+                              "samples_ns": [100000, 100000]}}})")
+                              .flatten();
     for (const auto& [pointer, value] : promised.items()) BOOST_TEST(record.at(pointer) == value);
 }
 
@@ -76,7 +80,8 @@ BOOST_AUTO_TEST_CASE(a_record_reproduces_just_its_case) {
         iterations: 3, kernel: "it's here.cl", build_options: ['-DA="x y" -DB=$HOME', "[b]"],
         params: {host_memory: [mapped]}})")[1];
     const std::string command = record["reproduce"];
-    const Json again = expect(0, "mkdir other && cd other && " + command + " --json").json()["results"];
+    const Json again =
+        expect(0, "mkdir other && cd other && " + command + " --json").json()["results"];
     BOOST_TEST(again.size() == 1U);
     for (const char* field : {"id", "params", "seed", "iterations", "kernel_digest"}) {
         BOOST_TEST(again[0][field] == record[field]);
@@ -95,7 +100,8 @@ BOOST_AUTO_TEST_CASE(the_table_has_units_and_fits_100_columns) {
 
 BOOST_AUTO_TEST_CASE(a_terminal_gets_a_bar_and_colour) {
     const std::string command = "on_terminal 'runner --set plugin=trouble --set sizes=1..4'";
-    BOOST_TEST(mentions(expect(0, "unset NO_COLOR; " + command).out, "---] 1/3", " left", "\x1b[1m"));
+    BOOST_TEST(
+        mentions(expect(0, "unset NO_COLOR; " + command).out, "---] 1/3", " left", "\x1b[1m"));
     BOOST_TEST(!contains(expect(0, "export NO_COLOR=1; " + command).out, "\x1b[1m"));
 }
 
@@ -108,7 +114,8 @@ BOOST_AUTO_TEST_CASE(a_sweep_marks_its_fastest_case) {
         - {plugin: transmission, size: 9, params: {work_group_size: [16, 32]}})");
     const std::string out = expect(0, "runner c.yaml --no-peak").out;
     BOOST_TEST(mentions(out, "200 us", "* fastest of 3"));
-    BOOST_TEST(mentions(out.substr(out.find("Fastest of each sweep")), "100 us  work_group_size=16"));
+    BOOST_TEST(
+        mentions(out.substr(out.find("Fastest of each sweep")), "100 us  work_group_size=16"));
 }
 
 BOOST_AUTO_TEST_CASE(the_locale_changes_nothing) {
@@ -117,7 +124,8 @@ BOOST_AUTO_TEST_CASE(the_locale_changes_nothing) {
         localedef -i tr_TR -f UTF-8 ./tr_TR.UTF-8
         export LOCPATH=$PWD LC_ALL=tr_TR.UTF-8
         [[ $(locale decimal_point) == , ]]
-        runner c.yaml --out out && runner report out --format csv)").out;
+        runner c.yaml --out out && runner report out --format csv)")
+                                .out;
     BOOST_TEST(mentions(out, "31.5 GB/s", ",1572864,fake-gpu0,", ",3145728,31457280000,"));
 }
 

@@ -41,7 +41,8 @@ std::vector<fs::path> pages() {
 constexpr const char* quickly = " --set size=2^10 --set iterations=1 --set min_devices=1 --no-peak";
 
 BOOST_AUTO_TEST_CASE(the_shipped_configs_run) {
-    const Ran ran = expect(0, fmt::format("for c in \"$SOURCE\"/configs/*.yaml; do runner \"$c\"{}; done", quickly));
+    const Ran ran = expect(
+        0, fmt::format("for c in \"$SOURCE\"/configs/*.yaml; do runner \"$c\"{}; done", quickly));
     BOOST_TEST((contains(ran.err, "passed") && !contains(ran.err, "skipped")), ran.err);
 }
 
@@ -80,8 +81,10 @@ BOOST_AUTO_TEST_CASE(links_lead_to_files) {
     const std::regex link{R"(\]\(([^)#:]+)[)#])"};
     for (const fs::path& page : pages()) {
         const std::string text = read_file(page);
-        for (std::sregex_iterator found{text.begin(), text.end(), link}, end; found != end; ++found) {
-            BOOST_TEST(fs::exists(page.parent_path() / found->str(1)), page << ": " << found->str(1));
+        for (std::sregex_iterator found{text.begin(), text.end(), link}, end; found != end;
+             ++found) {
+            BOOST_TEST(fs::exists(page.parent_path() / found->str(1)),
+                       page << ": " << found->str(1));
         }
     }
 }

@@ -7,8 +7,8 @@ BOOST_AUTO_TEST_SUITE(measurement)
 
 BOOST_FIXTURE_TEST_CASE(a_phase_spans_from_first_start_to_last_end, FakeSandbox) {
     // The fake driver's commands take 20,000 ns and lie 500 ns apart.
-    const Json phase =
-        record_of("{plugin: trouble, iterations: 2, params: {act: three_commands}}")["phases"]["three"];
+    const Json phase = record_of(
+        "{plugin: trouble, iterations: 2, params: {act: three_commands}}")["phases"]["three"];
     BOOST_TEST(phase["samples_ns"] == Json({61'000, 61'000}));
     BOOST_TEST(phase["command_sum_ns"] == 60'000);
     BOOST_TEST(phase["wall_ns"] > 0);
@@ -17,7 +17,8 @@ BOOST_FIXTURE_TEST_CASE(a_phase_spans_from_first_start_to_last_end, FakeSandbox)
 
 BOOST_FIXTURE_TEST_CASE(rates_and_the_share_of_the_peak, FakeSandbox) {
     // Every kernel takes 100 us, and the peak is measured on 4 MiB.
-    const Json run = expect(0, "runner --json --set plugin=transmission --set 'sizes=[1MiB, 4MiB]'").json();
+    const Json run =
+        expect(0, "runner --json --set plugin=transmission --set 'sizes=[1MiB, 4MiB]'").json();
     BOOST_TEST(run["run"]["peak_bytes_per_s"]["fake-gpu0"] == 41'943'040'000);
     BOOST_TEST(run["results"][0]["phases"]["kernel"]["bytes_per_s"] == 20'971'520'000);
     BOOST_TEST(column(run["results"], "/phases/kernel/share_of_peak") == "0.5 2.0");
@@ -31,15 +32,17 @@ BOOST_FIXTURE_TEST_CASE(one_case_pays_for_the_peak_only_when_asked, FakeSandbox)
 }
 
 BOOST_FIXTURE_TEST_CASE(automatic_iterations_say_why_they_stopped, FakeSandbox) {
-    const Json all = records_of("jobs: [{plugin: trouble, params: {act: [pass, drift]}}, "
-                                "{name: four, plugin: trouble, iterations: 4}]");
+    const Json all = records_of(
+        "jobs: [{plugin: trouble, params: {act: [pass, drift]}}, "
+        "{name: four, plugin: trouble, iterations: 4}]");
     BOOST_TEST(column(all, "/stopped") == "stable budget fixed");
     BOOST_TEST(all[0]["iterations"] == 11);
     BOOST_TEST(all[2]["phases"]["kernel"]["samples_ns"].size() == 4U);
 }
 
 BOOST_FIXTURE_TEST_CASE(the_work_group_follows_the_kernels_multiple_and_limit, FakeSandbox) {
-    const Json all = records_of("{plugin: transmission, size: 9, params: {work_group_size: [auto, 200, 201]}}");
+    const Json all =
+        records_of("{plugin: transmission, size: 9, params: {work_group_size: [auto, 200, 201]}}");
     BOOST_TEST(all[0]["params"]["work_group_size"] == 192);
     BOOST_TEST(ended(all[1], "passed"));
     BOOST_TEST(ended(all[2], "skipped", "201", "limit of 200"));
@@ -69,7 +72,8 @@ BOOST_FIXTURE_TEST_CASE(all_workloads_run_out_of_order_and_on_a_cold_cache, Sand
 
 BOOST_FIXTURE_TEST_CASE(the_seed_decides_the_inputs, Sandbox) {
     const auto sum = [&](const std::string& seed) {
-        return record_of("{plugin: scan, size: 99, iterations: 1, params: {type: u32}" + seed + "}")["outputs"];
+        return record_of("{plugin: scan, size: 99, iterations: 1, params: {type: u32}" + seed +
+                         "}")["outputs"];
     };
     BOOST_TEST(sum("") == sum(""));
     BOOST_TEST(sum("") != sum(", seed: 2"));
@@ -101,8 +105,9 @@ BOOST_FIXTURE_TEST_CASE(the_build_is_timed_apart_and_names_the_cache, Sandbox) {
 }
 
 BOOST_FIXTURE_TEST_CASE(a_changed_include_changes_the_digest_and_the_result, Sandbox) {
-    write("k.cl", "#include \"the step.h\"\n"
-                  "kernel void copy_bytes(global char* a, global char* b, ulong n) { *b = *a + STEP; }");
+    write("k.cl",
+          "#include \"the step.h\"\n"
+          "kernel void copy_bytes(global char* a, global char* b, ulong n) { *b = *a + STEP; }");
     const std::string config = "{plugin: transmission, size: 1, iterations: 1, kernel: k.cl}";
     write("the step.h", "#define STEP 0");
     const Json before = record_of(config);

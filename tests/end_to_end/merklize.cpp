@@ -5,26 +5,30 @@ using namespace test;
 BOOST_FIXTURE_TEST_SUITE(merklize, KernelSandbox)
 
 BOOST_AUTO_TEST_CASE(every_variant_from_two_leaves_up) {
-    expect_passes("- {plugin: merklize, sizes: 2..2^17, params: {variant: [per_level, fused, simd]}}",
-                  17UL * 3);
+    expect_passes(
+        "- {plugin: merklize, sizes: 2..2^17, params: {variant: [per_level, fused, simd]}}",
+        17UL * 3);
 }
 
 BOOST_AUTO_TEST_CASE(awkward_and_random_work_group_sizes) {
-    expect_passes("- {plugin: merklize, sizes: [2, 2^7, 2^13], params: "
-                  "{variant: [per_level, fused, simd], work_group_size: [1, 3, 33, 255]}}",
-                  3UL * 3 * 4);
+    expect_passes(
+        "- {plugin: merklize, sizes: [2, 2^7, 2^13], params: "
+        "{variant: [per_level, fused, simd], work_group_size: [1, 3, 33, 255]}}",
+        3UL * 3 * 4);
     expect_passes(random_jobs("merklize", "variant: [per_level, fused, simd]", 15), 45);
 }
 
 BOOST_AUTO_TEST_CASE(clean_under_oclgrind) {
-    expect_clean_under_oclgrind("- {plugin: merklize, sizes: [2, 2^9], params: "
-                                "{variant: [per_level, fused, simd], work_group_size: [3, 16]}}",
-                                12);
+    expect_clean_under_oclgrind(
+        "- {plugin: merklize, sizes: [2, 2^9], params: "
+        "{variant: [per_level, fused, simd], work_group_size: [3, 16]}}",
+        12);
 }
 
 BOOST_AUTO_TEST_CASE(broken_kernels_are_wrong) {
     const auto run = [&](const char* fault) {
-        return with_fault("merklize", fault, "size: 256, iterations: 1, params: {variant: per_level}");
+        return with_fault("merklize", fault,
+                          "size: 256, iterations: 1, params: {variant: per_level}");
     };
     BOOST_TEST(ended(run("NONE"), "passed"));
     BOOST_TEST(ended(run("NO_OP"), "wrong", "slot 128 is ffffffff"));
@@ -34,8 +38,9 @@ BOOST_AUTO_TEST_CASE(broken_kernels_are_wrong) {
 }
 
 BOOST_AUTO_TEST_CASE(a_wrong_hash_fails_the_known_answer_test) {
-    expect(0, "cp -r \"$BUILD\"/lib/clrunner/plugins/merklize.* .\n"
-              "sed -i 's/_ROOT 11U/_ROOT 3U/' merklize.kernels/blake3.cl");
+    expect(0,
+           "cp -r \"$BUILD\"/lib/clrunner/plugins/merklize.* .\n"
+           "sed -i 's/_ROOT 11U/_ROOT 3U/' merklize.kernels/blake3.cl");
     BOOST_TEST(ended(record_of("{plugin: ./merklize.so, size: 2, params: {variant: per_level}}"),
                      "wrong", "known-answer test"));
 }
@@ -46,7 +51,8 @@ BOOST_AUTO_TEST_CASE(the_published_root_is_printed_whole) {
     write_values("two.bin", bytes);
     BOOST_TEST(mentions(
         expect(0, "runner \"$SOURCE/configs/merklize.yaml\" --set params.input=two.bin").out,
-        "root=4eed7141ea4a5cd4b788606bd23f46e212af9cacebacdc7d1f4c6dc7f2511b98", "1 case: 1 passed"));
+        "root=4eed7141ea4a5cd4b788606bd23f46e212af9cacebacdc7d1f4c6dc7f2511b98",
+        "1 case: 1 passed"));
 }
 
 BOOST_AUTO_TEST_CASE(a_padded_file_gives_the_tree_that_b3sum_gives_pair_by_pair) {

@@ -6,8 +6,8 @@ BOOST_FIXTURE_TEST_SUITE(plugin_authors, Sandbox)
 
 BOOST_AUTO_TEST_CASE(the_commands_that_new_prints_work_as_printed) {
     const Ran ran = expect(0, "runner new my-add | grep '^  ' >commands; bash -e commands");
-    BOOST_TEST(mentions(ran.out, "my_add on pocl-cpu0", "spirv (spir) against source", "4 cases: 4 passed",
-                        "The plugin passes."));
+    BOOST_TEST(mentions(ran.out, "my_add on pocl-cpu0", "spirv (spir) against source",
+                        "4 cases: 4 passed", "The plugin passes."));
 
     // A changed kernel reaches both builds.
     expect(0, "sed -i 's/a.i. + b/a[i] - b/' my-add/my_add.cl; cmake --build my-add/build");
@@ -26,7 +26,8 @@ BOOST_AUTO_TEST_CASE(the_shipped_plugins_and_one_in_plain_c_pass_the_check) {
     for (const std::string plugin :
          {"merklize", "scan", "dot_prod", "transmission", "\"$FIXTURES/plain/plain.so\""}) {
         BOOST_TEST(mentions(expect(0, "runner check " + plugin).out, "ok       exported symbols",
-                            "ok       a SPIR-V build", "ok       the verifier notices kernels that do nothing"));
+                            "ok       a SPIR-V build",
+                            "ok       the verifier notices kernels that do nothing"));
     }
 }
 
@@ -41,7 +42,8 @@ BOOST_AUTO_TEST_CASE(the_check_finds_what_an_author_got_wrong) {
         {"no_verify", "descriptor"},
         {"plain", "size 31"}};
     for (const auto& [plugin, subject] : faults) {
-        BOOST_TEST(mentions(expect(1, "runner check ./" + plugin + ".so").out, "FAILED   " + subject));
+        BOOST_TEST(
+            mentions(expect(1, "runner check ./" + plugin + ".so").out, "FAILED   " + subject));
     }
     BOOST_TEST(mentions(expect(1, "runner check ./trouble.so").out, "one seed gave process="));
 }

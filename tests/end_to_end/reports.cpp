@@ -7,8 +7,8 @@ using namespace test;
 /// Two nights; in the second, one case is slower and one fails with hostile text.
 struct TwoNights : Sandbox {
     TwoNights() {
-        Record hostile = made_failure(3, Status::wrong,
-                                      "=cmd|'/c calc'!A1 </script><b>&\"]]>\x01\x1b[31m\n``` @all [x](y)");
+        Record hostile = made_failure(
+            3, Status::wrong, "=cmd|'/c calc'!A1 </script><b>&\"]]>\x01\x1b[31m\n``` @all [x](y)");
         hostile.name = "+<i>|*";
         store(made_run(1, {made_record(1, 1000.5), made_record(2, 1e6), made_record(3, 1e6)}));
         store(made_run(2, {made_record(1, 1000.5), made_record(2, 2e6), hostile,
@@ -26,11 +26,13 @@ BOOST_FIXTURE_TEST_SUITE(reports, TwoNights)
 BOOST_AUTO_TEST_CASE(junit_is_well_formed_and_counts_a_regression) {
     expect(0, "runner report day2 day1 --out r.xml");
     const auto query = [&](const std::string& path) {
-        return std::string{trimmed(expect(0, "xmllint --xpath " + shell_word(path) + " r.xml").out)};
+        return std::string{
+            trimmed(expect(0, "xmllint --xpath " + shell_word(path) + " r.xml").out)};
     };
     BOOST_TEST(query("concat(/*/@tests, /*/@failures, /*/@errors, /*/@skipped)") == "5211");
     BOOST_TEST(query("count(/testsuites/testsuite/testcase)") == "5");
-    BOOST_TEST(mentions(query("string(//testcase[contains(@name, '/2/')]/failure)"), "slower: kernel 2.00x"));
+    BOOST_TEST(mentions(query("string(//testcase[contains(@name, '/2/')]/failure)"),
+                        "slower: kernel 2.00x"));
     BOOST_TEST(mentions(query("string(//testcase[contains(@name, '/3/')]/failure)"),
                         "</script><b>&\"]]>\uFFFD\uFFFD[31m", "runner --set plugin=scan"));
 }
@@ -58,7 +60,8 @@ BOOST_AUTO_TEST_CASE(google_benchmark_json_has_a_row_per_sample_of_passed_cases)
     const Json row = json["benchmarks"][7];
     BOOST_TEST(row["name"] == "scan/2/source/acme-gpu0/kernel");
     BOOST_TEST((row["real_time"] == 2e6 && row["cpu_time"] == 2e6 && row["time_unit"] == "ns"));
-    BOOST_TEST(mentions(json["context"]["cases_without_timings"], "scan/3/source/acme-gpu0 (wrong)"));
+    BOOST_TEST(
+        mentions(json["context"]["cases_without_timings"], "scan/3/source/acme-gpu0 (wrong)"));
 }
 
 BOOST_AUTO_TEST_CASE(html_needs_no_other_file_and_no_text_ends_its_script) {
@@ -77,7 +80,8 @@ BOOST_AUTO_TEST_CASE(damage_is_named_once_and_bytes_that_are_not_utf8_do_no_harm
 
 BOOST_AUTO_TEST_CASE(bad_requests_replace_nothing) {
     BOOST_TEST(mentions(refusal("report day1 --format cvs"), "did you mean 'csv'"));
-    BOOST_TEST(mentions(refusal("report day1 --out day1/run.json"), "would replace stored results"));
+    BOOST_TEST(
+        mentions(refusal("report day1 --out day1/run.json"), "would replace stored results"));
     BOOST_TEST(mentions(refusal("report day1 >/dev/full"), "No space left"));
 }
 
@@ -92,7 +96,8 @@ BOOST_AUTO_TEST_CASE(format_1_results_open_whole) {
     for (const Json& line : stored_lines(fixture)) {
         const Json now = Json(line.get<Record>()).flatten();
         const Json then = line.flatten();
-        for (const auto& [pointer, value] : then.items()) BOOST_TEST(now.at(pointer) == value, pointer);
+        for (const auto& [pointer, value] : then.items())
+            BOOST_TEST(now.at(pointer) == value, pointer);
     }
     BOOST_TEST(mentions(report("--format csv" + stored), ",passed,", ",wrong,", ",skipped,",
                         ",crashed,", ",timeout,", ",error,", ",spirv,spir,"));

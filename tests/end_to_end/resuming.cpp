@@ -4,12 +4,15 @@ using namespace test;
 
 /// A night of three cases, of which the second waits for the file "go".
 struct Night : FakeSandbox {
-    Night() { write("c.yaml", "{plugin: trouble, iterations: 1, params: {act: [pass, wait, chatter]}}"); }
+    Night() {
+        write("c.yaml", "{plugin: trouble, iterations: 1, params: {act: [pass, wait, chatter]}}");
+    }
 
     void expect_resume_to_finish() const {
         const std::string before = read_file("out/results.jsonl");
         expect(0, "touch go; runner c.yaml --out out --resume");
-        BOOST_TEST(read_file("out/results.jsonl").starts_with(before.substr(0, before.rfind('\n') + 1)));
+        BOOST_TEST(
+            read_file("out/results.jsonl").starts_with(before.substr(0, before.rfind('\n') + 1)));
         BOOST_TEST(column(stored_lines("out"), "/params/act") == "pass wait chatter");
         BOOST_TEST(Json::parse(read_file("out/run.json"))["complete"] == true);
     }
@@ -25,7 +28,8 @@ BOOST_AUTO_TEST_CASE(a_signal_loses_no_finished_case) {
             eventually test -f worker.pid
             kill -{} $!
             eventually is_gone $(<worker.pid)
-            wait $!)", signal));
+            wait $!)",
+                                 signal));
         BOOST_TEST(stored_lines("out").size() == 1U);
         expect_resume_to_finish();
     }
@@ -38,7 +42,8 @@ BOOST_AUTO_TEST_CASE(a_half_written_line_is_run_again) {
 
 BOOST_AUTO_TEST_CASE(a_full_disk_leaves_whole_lines) {
     const std::string command = "runner --set plugin=trouble --set sizes=1..2^30 --out out --quiet";
-    BOOST_TEST(mentions(expect(2, "ulimit -f 8; " + command).err, "cannot write out/results.jsonl"));
+    BOOST_TEST(
+        mentions(expect(2, "ulimit -f 8; " + command).err, "cannot write out/results.jsonl"));
     const std::size_t stored = stored_lines("out").size();
     BOOST_TEST((stored > 0 && stored < 31));
     expect(0, command + " --resume");
@@ -46,8 +51,9 @@ BOOST_AUTO_TEST_CASE(a_full_disk_leaves_whole_lines) {
 }
 
 BOOST_AUTO_TEST_CASE(max_time_stops_between_cases) {
-    const std::string command = "runner --set plugin=trouble --set sizes=1..16 --set params.act=nap "
-                                "--set iterations=1 --no-peak --out out";
+    const std::string command =
+        "runner --set plugin=trouble --set sizes=1..16 --set params.act=nap "
+        "--set iterations=1 --no-peak --out out";
     BOOST_TEST(mentions(sh(command + " --max-time 1s").err, "not run", "--resume --out out"));
     BOOST_TEST(stored_lines("out").size() <= 2U);
     expect(0, command + " --resume");
@@ -58,14 +64,17 @@ BOOST_AUTO_TEST_CASE(failures_stay_until_they_are_run_again) {
     write("c.yaml", "{plugin: trouble, params: {act: [wrong_until_mended, skip, pass]}}");
     expect(1, "runner c.yaml --out out");
     expect(1, "touch mended; runner c.yaml --out out --resume");
-    BOOST_TEST(mentions(expect(0, "runner c.yaml --out out --rerun-failed").out, "2 passed, 1 skipped"));
+    BOOST_TEST(
+        mentions(expect(0, "runner c.yaml --out out --rerun-failed").out, "2 passed, 1 skipped"));
     BOOST_TEST(column(stored_lines("out"), "/status") == "wrong skipped passed passed");
     BOOST_TEST(column(stored_lines("out"), "/attempt") == "1 1 1 2");
 }
 
 BOOST_AUTO_TEST_CASE(a_changed_run_is_refused_with_nothing_overwritten) {
     variables["CLRUNNER_PLUGIN_PATH"] = "plugins";
-    expect(0, "cp -r \"$FIXTURES/trouble\" plugins; touch go; runner c.yaml --out out; cp -r out copy");
+    expect(
+        0,
+        "cp -r \"$FIXTURES/trouble\" plugins; touch go; runner c.yaml --out out; cp -r out copy");
     const std::string resume = "runner c.yaml --out out --resume";
     for (const auto& [script, cause] : std::vector<std::pair<std::string, std::string>>{
              {"runner c.yaml --out out", "add --resume"},

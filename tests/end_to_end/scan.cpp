@@ -30,9 +30,10 @@ BOOST_AUTO_TEST_CASE(default_and_random_work_group_sizes) {
 }
 
 BOOST_AUTO_TEST_CASE(a_tile_that_never_answers_is_summed_by_those_that_wait) {
-    expect_passes("- {plugin: scan, size: 50_001, build_options: -DPATIENCE=0, params: "
-                  "{variant: [single_pass, cpu], work_group_size: 16}}",
-                  2);
+    expect_passes(
+        "- {plugin: scan, size: 50_001, build_options: -DPATIENCE=0, params: "
+        "{variant: [single_pass, cpu], work_group_size: 16}}",
+        2);
 }
 
 BOOST_AUTO_TEST_CASE(clean_under_oclgrind) {
@@ -46,7 +47,8 @@ BOOST_AUTO_TEST_CASE(clean_under_oclgrind) {
 
 BOOST_AUTO_TEST_CASE(broken_kernels_are_wrong) {
     const auto run = [&](const char* fault, const std::string& type) {
-        return with_fault("scan", fault, "size: 1000, iterations: 2, params: {variant: cpu, type: " + type + "}");
+        return with_fault("scan", fault,
+                          "size: 1000, iterations: 2, params: {variant: cpu, type: " + type + "}");
     };
     for (const char* type : {"f32", "u32"}) {
         BOOST_TEST(ended(run("NONE", type), "passed"));
@@ -60,28 +62,32 @@ BOOST_AUTO_TEST_CASE(broken_kernels_are_wrong) {
 
 BOOST_AUTO_TEST_CASE(a_fault_in_one_iteration_shows_when_every_one_is_verified) {
     const auto run = [&](const std::string& verify) {
-        return with_fault("scan", "SECOND_LAUNCH_SKIPPED",
-                          "size: 9, iterations: 3, params: {variant: cpu, type: u32}, verify: " + verify);
+        return with_fault(
+            "scan", "SECOND_LAUNCH_SKIPPED",
+            "size: 9, iterations: 3, params: {variant: cpu, type: u32}, verify: " + verify);
     };
     BOOST_TEST(ended(run("last"), "passed"));
     BOOST_TEST(ended(run("every"), "wrong"));
 }
 
 BOOST_AUTO_TEST_CASE(an_element_lost_within_the_rounding_bound_shows_in_the_exact_pass) {
-    BOOST_TEST(ended(with_fault("scan", "DROPPED_ELEMENT", "size: 2^20, iterations: 1, params: {variant: cpu}"),
-                     "wrong", "in the exact pass, sum[786432]"));
+    BOOST_TEST(ended(
+        with_fault("scan", "DROPPED_ELEMENT", "size: 2^20, iterations: 1, params: {variant: cpu}"),
+        "wrong", "in the exact pass, sum[786432]"));
 }
 
 BOOST_AUTO_TEST_CASE(a_file_gives_its_sums) {
     write_values<std::uint32_t>("in.bin", {5, 4294967295, 2, 10});
-    const Json record = record_of("{plugin: scan, iterations: 1, params: "
-                                  "{type: u32, mode: exclusive, input: in.bin, output: out.bin}}");
+    const Json record = record_of(
+        "{plugin: scan, iterations: 1, params: "
+        "{type: u32, mode: exclusive, input: in.bin, output: out.bin}}");
     BOOST_TEST(record["size"] == 4);
     BOOST_TEST(record["outputs"]["last"] == "6");
     BOOST_TEST((read_values<std::uint32_t>("out.bin") == std::vector<std::uint32_t>{0, 5, 4, 6}));
 
     write("cut.bin", "123456");
-    BOOST_TEST(mentions(refusal("--set plugin=scan --set params.input=cut.bin"), "cut.bin", "cut short"));
+    BOOST_TEST(
+        mentions(refusal("--set plugin=scan --set params.input=cut.bin"), "cut.bin", "cut short"));
 }
 
 BOOST_AUTO_TEST_CASE(a_file_may_hold_infinities_and_nan) {
@@ -91,7 +97,9 @@ BOOST_AUTO_TEST_CASE(a_file_may_hold_infinities_and_nan) {
     values[30'000] = std::numeric_limits<float>::quiet_NaN();
     write_values("in.bin", values);
     expect_passes(fmt::format("- {{plugin: scan, params: {{input: in.bin, {}, "
-                              "mode: [inclusive, exclusive]}}}}", portable), 8);
+                              "mode: [inclusive, exclusive]}}}}",
+                              portable),
+                  8);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

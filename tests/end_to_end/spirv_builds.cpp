@@ -4,8 +4,10 @@ using namespace test;
 
 struct OwnModule : Sandbox {
     OwnModule() {
-        write("k.cl", "#include \"a step.h\"\n"
-                      "kernel void copy_bytes(global char* a, global char* b, ulong n) { *b = *a + STEP; }");
+        write(
+            "k.cl",
+            "#include \"a step.h\"\n"
+            "kernel void copy_bytes(global char* a, global char* b, ulong n) { *b = *a + STEP; }");
         write("a step.h", "#define STEP 0");
         expect(0, "clrunner-spirv compile k.cl k.spv");
     }
@@ -18,13 +20,15 @@ struct OwnModule : Sandbox {
 BOOST_FIXTURE_TEST_SUITE(spirv_builds, Sandbox)
 
 BOOST_AUTO_TEST_CASE(all_plugins_run_through_spir_and_are_paired_with_source) {
-    const Ran ran = expect(0, "runner \"$SOURCE/configs/spirv.yaml\" --set size=2^15 "
-                              "--set iterations=2 --no-peak --out out");
+    const Ran ran = expect(0,
+                           "runner \"$SOURCE/configs/spirv.yaml\" --set size=2^15 "
+                           "--set iterations=2 --no-peak --out out");
     const Json all = stored_lines("out");
     BOOST_TEST(all_passed(all, 8));
     BOOST_TEST(column(all, "/build_route") == "source spir source spir source spir source spir");
     BOOST_TEST(all[0]["outputs"]["root"] == all[1]["outputs"]["root"]);
-    BOOST_TEST(mentions(ran.out, "merklize on pocl-cpu0, spirv (spir) against source", "of source", "x  same"));
+    BOOST_TEST(mentions(ran.out, "merklize on pocl-cpu0, spirv (spir) against source", "of source",
+                        "x  same"));
 }
 
 BOOST_AUTO_TEST_CASE(what_a_module_cannot_do_is_skipped_with_the_reason) {
@@ -66,7 +70,8 @@ BOOST_AUTO_TEST_CASE(every_shipped_module_is_valid_and_has_its_ptx) {
             spirv-val "$module"
             grep -q '\.entry' "$module.$(sha1sum <"$module" | cut -c1-12).ptx"
             echo
-        done | wc -l)").out) >= 26);
+        done | wc -l)")
+                             .out) >= 26);
 }
 
 BOOST_FIXTURE_TEST_CASE(a_users_module_runs_and_its_digest_is_recorded, OwnModule) {
@@ -77,7 +82,9 @@ BOOST_FIXTURE_TEST_CASE(a_users_module_runs_and_its_digest_is_recorded, OwnModul
 }
 
 BOOST_FIXTURE_TEST_CASE(a_translation_of_an_earlier_module_is_not_used, OwnModule) {
-    expect(0, "echo '#define STEP 1' >'a step.h'; clrunner-spirv compile k.cl new.spv; mv new.spv k.spv");
+    expect(
+        0,
+        "echo '#define STEP 1' >'a step.h'; clrunner-spirv compile k.cl new.spv; mv new.spv k.spv");
     BOOST_TEST(ended(run(), "wrong"));
 }
 

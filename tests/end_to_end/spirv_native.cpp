@@ -26,8 +26,9 @@ BOOST_AUTO_TEST_CASE(all_plugins_run_natively) {
 }
 
 BOOST_AUTO_TEST_CASE(only_options_that_act_on_a_module_are_passed_on) {
-    const Json all = records_of("{plugin: transmission, size: 9, iterations: 1, build: spirv, "
-                                "build_options: [-cl-fast-relaxed-math, -DRUN=1]}");
+    const Json all = records_of(
+        "{plugin: transmission, size: 9, iterations: 1, build: spirv, "
+        "build_options: [-cl-fast-relaxed-math, -DRUN=1]}");
     BOOST_TEST(ended(all[0], "passed"));
     BOOST_TEST(ended(all[1], "skipped", "-DRUN=1 cannot act"));
 }

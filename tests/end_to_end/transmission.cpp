@@ -16,8 +16,10 @@ BOOST_AUTO_TEST_CASE(random_sizes_and_work_group_sizes) {
 }
 
 BOOST_AUTO_TEST_CASE(clean_under_oclgrind) {
-    expect_clean_under_oclgrind("- {plugin: transmission, sizes: [1, 4099], params: "
-                                "{variant: [gpu, cpu], host_memory: [pageable, mapped]}}", 8);
+    expect_clean_under_oclgrind(
+        "- {plugin: transmission, sizes: [1, 4099], params: "
+        "{variant: [gpu, cpu], host_memory: [pageable, mapped]}}",
+        8);
 }
 
 BOOST_AUTO_TEST_CASE(broken_kernels_are_wrong) {
@@ -32,8 +34,9 @@ BOOST_AUTO_TEST_CASE(broken_kernels_are_wrong) {
 }
 
 BOOST_AUTO_TEST_CASE(a_mapping_is_timed_with_the_copy_through_it) {
-    const Json all = records_of("{plugin: transmission, size: 1MiB, iterations: 1, "
-                                "params: {host_memory: [pinned, mapped]}}");
+    const Json all = records_of(
+        "{plugin: transmission, size: 1MiB, iterations: 1, "
+        "params: {host_memory: [pinned, mapped]}}");
     BOOST_TEST(column(all, "/phases/upload/clock") == "device host");
     BOOST_TEST(column(all, "/phases/download/clock") == "device host");
     BOOST_TEST(column(all, "/phases/host_copy/bytes") == "2097152 2097152");

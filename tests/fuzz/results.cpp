@@ -15,7 +15,8 @@ void try_input(std::string_view bytes) {
     }
     const Warn ignore = [](const std::string& /*warning*/) {};
     const Report report = gather_report({"old", "new"}, ignore);
-    for (const auto render : {html_report, csv_report, junit_report, markdown_report, gbench_report}) {
+    for (const auto render :
+         {html_report, csv_report, junit_report, markdown_report, gbench_report}) {
         require(is_utf8(render(report)));
     }
     print_tables(LastAttempts{"new", ignore}, {}, ignore);

@@ -29,7 +29,8 @@ struct ScratchFolder {
         runner::fs::remove_all(path, ignored);
     }
 
-    runner::fs::path path = runner::fs::temp_directory_path() / fmt::format("clrunner-fuzz-{}", getpid());
+    runner::fs::path path =
+        runner::fs::temp_directory_path() / fmt::format("clrunner-fuzz-{}", getpid());
 };
 
 // NOLINTNEXTLINE(readability-identifier-naming,misc-definitions-in-headers): libFuzzer's name.

@@ -15,16 +15,18 @@ struct Browser : Sandbox {
                 all("#filter")[0].value = words;
                 all("#filter")[0].dispatchEvent(new Event("input"));
             };)js";
-        write("page.html", expect(0, "runner report " + folders).out + "<script>{" + prelude +
-                               "document.title = encodeURIComponent(JSON.stringify((() => {" + script +
-                               "})())).replaceAll('%', '\\\\x'); document.body.remove();}</script>");
-        return expect(0, R"(
+        write("page.html",
+              expect(0, "runner report " + folders).out + "<script>{" + prelude +
+                  "document.title = encodeURIComponent(JSON.stringify((() => {" + script +
+                  "})())).replaceAll('%', '\\\\x'); document.body.remove();}</script>");
+        return expect(0, R"sh(
             browser=$(command -v chromium chromium-browser google-chrome | sed -n 1p || true)
             ((EUID == 0)) && as_root=--no-sandbox
             "$browser" --headless --disable-gpu --disable-quic --no-first-run --disable-sync \
                 --disable-background-networking --disable-component-update $as_root \
                 --user-data-dir="$PWD/profile" --dump-dom "file://$PWD/page.html" >dom
-            printf %b "$(sed -n 's|.*<title>\(.*\)</title>.*|\1|p' dom)" )").json();
+            printf %b "$(sed -n 's|.*<title>\(.*\)</title>.*|\1|p' dom)")sh")
+            .json();
     }
 };
 
@@ -32,7 +34,8 @@ BOOST_FIXTURE_TEST_SUITE(browser, Browser)
 
 BOOST_AUTO_TEST_CASE(findings_come_first_and_outside_text_stays_text) {
     const std::string hostile = "</script><img src=x onerror=alert(1)><!--";
-    std::vector<Record> records{made_record(1024, 1e4), made_record(4096, 2e4), made_record(1024, 5e4, "b-gpu0")};
+    std::vector<Record> records{made_record(1024, 1e4), made_record(4096, 2e4),
+                                made_record(1024, 5e4, "b-gpu0")};
     store(made_run(1, records));
     records[1] = made_record(4096, 6e4);
     records.push_back(made_failure(3, Status::wrong, hostile));
@@ -47,10 +50,12 @@ BOOST_AUTO_TEST_CASE(findings_come_first_and_outside_text_stays_text) {
                 shares: all("svg.shares").length, trends: all("svg.trend").length,
                 detail: texts("tr.detail"), environment: texts("#environment")};)js");
     BOOST_TEST(page["sections"] == "findings,charts,cases,environment");
-    BOOST_TEST(mentions(page["findings"], hostile, "slower: scan/4096/", "3.00×", "--set size=4096"));
+    BOOST_TEST(
+        mentions(page["findings"], hostile, "slower: scan/4096/", "3.00×", "--set size=4096"));
     BOOST_TEST(page["images"] == 0);
     BOOST_TEST(mentions(page["axes"], "2^10", "2^12", "1 GB/s", "size in elements (log scale)"));
-    BOOST_TEST((page["lines"] == 2 && page["peaks"] == 2 && page["shares"] == 3 && page["trends"] == 4));
+    BOOST_TEST(
+        (page["lines"] == 2 && page["peaks"] == 2 && page["shares"] == 3 && page["trends"] == 4));
     BOOST_TEST(mentions(page["detail"], "kernel: 60 µs", "2026-01-01", "2026-01-02"));
     BOOST_TEST(mentions(page["environment"], "bench", "Acme Z100"));
 }

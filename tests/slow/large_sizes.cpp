@@ -8,7 +8,8 @@ BOOST_AUTO_TEST_CASE(at_2_to_the_28_a_right_sum_passes_and_one_lost_element_fail
     const std::string once = "size: 2^28, iterations: 1, warmup: 0, params: {variant: cpu}";
     for (const char* plugin : {"scan", "dot_prod"}) {
         BOOST_TEST(ended(record_of(fmt::format("{{plugin: {}, {}}}", plugin, once)), "passed"));
-        BOOST_TEST(ended(with_fault(plugin, "DROPPED_ELEMENT", once), "wrong", "in the exact pass"));
+        BOOST_TEST(
+            ended(with_fault(plugin, "DROPPED_ELEMENT", once), "wrong", "in the exact pass"));
     }
 }
 

@@ -20,9 +20,11 @@ void expect_working_tree(const Sandbox& sandbox, const std::string& prefix) {
 BOOST_AUTO_TEST_CASE(an_installed_tree_can_be_moved_and_builds_a_new_plugin) {
     expect(0, "cmake --install \"$BUILD\" --prefix \"$PWD/first\"; mv first moved");
     expect_working_tree(*this, "moved");
-    const Ran ran = expect(0, "moved/bin/runner new mine | grep '^  ' | tee commands; bash -e commands");
+    const Ran ran =
+        expect(0, "moved/bin/runner new mine | grep '^  ' | tee commands; bash -e commands");
     BOOST_TEST(mentions(ran.out, "4 cases: 4 passed", "The plugin passes."));
-    BOOST_TEST(!contains(read_file("mine/build/CMakeCache.txt"), "clrunner_DIR:PATH=" + build_root().string()));
+    BOOST_TEST(!contains(read_file("mine/build/CMakeCache.txt"),
+                         "clrunner_DIR:PATH=" + build_root().string()));
 }
 
 BOOST_AUTO_TEST_CASE(the_debian_package_declares_its_needs_and_works) {
@@ -32,9 +34,11 @@ BOOST_AUTO_TEST_CASE(the_debian_package_declares_its_needs_and_works) {
                  cpack --config "$BUILD/CPackConfig.cmake" -B "$packing"
                  mv "$packing"/clrunner_*.deb clrunner.deb
                  dpkg --extract clrunner.deb root)");
-    BOOST_TEST(mentions(expect(0, "dpkg --field clrunner.deb Depends").out, "libyaml-cpp", "libfmt", "opencl"));
-    BOOST_TEST(mentions(expect(0, "apt-get install --simulate --no-install-recommends ./clrunner.deb").out,
-                        "Inst clrunner"));
+    BOOST_TEST(mentions(expect(0, "dpkg --field clrunner.deb Depends").out, "libyaml-cpp", "libfmt",
+                        "opencl"));
+    BOOST_TEST(
+        mentions(expect(0, "apt-get install --simulate --no-install-recommends ./clrunner.deb").out,
+                 "Inst clrunner"));
     BOOST_TEST(fs::exists("root/usr/include/clrunner/plugin.hpp"));
     BOOST_TEST(fs::exists("root/usr/lib/cmake/clrunner/clrunner-config.cmake"));
     expect_working_tree(*this, "root/usr");
@@ -57,7 +61,8 @@ BOOST_AUTO_TEST_CASE(a_project_takes_the_sdk_from_a_git_url) {
                  cmake --install mine/build --prefix "$PWD/installed"
                  rm -rf mine clrunner)");
     BOOST_TEST(all_passed(records("--plugin-path installed/plugins --set plugin=mine "
-                                  "--set 'build=[source, spirv]' --set iterations=2"), 2));
+                                  "--set 'build=[source, spirv]' --set iterations=2"),
+                          2));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

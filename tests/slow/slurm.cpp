@@ -5,7 +5,8 @@ using namespace test;
 BOOST_FIXTURE_TEST_SUITE(slurm, FakeSandbox)
 
 BOOST_AUTO_TEST_CASE(an_array_with_a_requeued_task_is_merged_whole) {
-    write("c.yaml", "jobs: [{plugin: trouble, sizes: 1..64}, {plugin: trouble, params: {act: wait}}]");
+    write("c.yaml",
+          "jobs: [{plugin: trouble, sizes: 1..64}, {plugin: trouble, params: {act: wait}}]");
     write("night.sh", R"sh(
         . "$SOURCE/tests/support/shell.sh"
         MERGE_SBATCH=--wait "$SOURCE/configs/slurm/submit.sh" 3 out c.yaml &
@@ -18,7 +19,8 @@ BOOST_AUTO_TEST_CASE(an_array_with_a_requeued_task_is_merged_whole) {
         wait $!
         cat "out/shard-$task.log")sh");
     const Ran ran = expect(0, "\"$SOURCE/tests/slow/with_slurm.sh\" bash night.sh");
-    BOOST_TEST(mentions(ran.out, "stopped with 1 case not run", "[1/1] passed trouble/1/source/act=wait"));
+    BOOST_TEST(
+        mentions(ran.out, "stopped with 1 case not run", "[1/1] passed trouble/1/source/act=wait"));
     BOOST_TEST(all_passed(stored_lines("out/merged"), 8));
     BOOST_TEST(fs::exists("out/merged/report.html"));
 }

@@ -38,7 +38,8 @@ Check ended(const Json& record, const std::string& status, const Parts&... parts
         return mentions(record.at("reason"), parts...);
     }
     Check result{false};
-    result.message() << "\n" << record["id"] << " is " << record["status"] << ": "
+    result.message() << "\n"
+                     << record["id"] << " is " << record["status"] << ": "
                      << record["reason"].get<std::string>();
     return result;
 }
@@ -58,7 +59,8 @@ inline std::string column(const Json& records, const std::string& pointer) {
     std::string text;
     for (const Json& record : records) {
         const Json& value = record.at(Json::json_pointer{pointer});
-        text += (text.empty() ? "" : " ") + (value.is_string() ? value.get<std::string>() : value.dump());
+        text += (text.empty() ? "" : " ") +
+                (value.is_string() ? value.get<std::string>() : value.dump());
     }
     return text;
 }

@@ -15,13 +15,15 @@ struct KernelSandbox : Sandbox {
     /// Runs the jobs quickly, with every iteration verified, and expects `count` passes.
     void expect_passes(const std::string& jobs, std::size_t count) const {
         BOOST_TEST(all_passed(
-            records_of("defaults: {iterations: 2, warmup: 0, verify: every}\njobs:\n" + jobs), count));
+            records_of("defaults: {iterations: 2, warmup: 0, verify: every}\njobs:\n" + jobs),
+            count));
     }
 
     /// The same on the Oclgrind simulator, which must have no complaint.
     void expect_clean_under_oclgrind(const std::string& jobs, std::size_t count) {
         variables["OCL_ICD_VENDORS"] = std::string{trimmed(
-            expect(0, "find /usr/lib /usr/local/lib -name 'liboclgrind-rt-icd.so' -print -quit").out)};
+            expect(0, "find /usr/lib /usr/local/lib -name 'liboclgrind-rt-icd.so' -print -quit")
+                .out)};
         variables["OCLGRIND_DATA_RACES"] = "1";
         variables["OCLGRIND_CHECK_API"] = "1";
         const Json all = records_of("defaults: {iterations: 1, warmup: 0}\njobs:\n" + jobs);
@@ -46,9 +48,10 @@ struct KernelSandbox : Sandbox {
         for (int i = 0; i < count; ++i) {
             const std::uint64_t scale = 2ULL << (random() % 17);
             const std::uint64_t size = plugin == "merklize" ? scale : 1 + random() % scale;
-            jobs += fmt::format("- {{name: r{}, plugin: {}, size: {}, seed: {}, "
-                                "params: {{work_group_size: {}, {}}}}}\n",
-                                i, plugin, size, random(), 1 + random() % 256, params);
+            jobs += fmt::format(
+                "- {{name: r{}, plugin: {}, size: {}, seed: {}, "
+                "params: {{work_group_size: {}, {}}}}}\n",
+                i, plugin, size, random(), 1 + random() % 256, params);
         }
         return jobs;
     }
@@ -59,7 +62,8 @@ struct KernelSandbox : Sandbox {
 /// A YAML list of each boundary and its two neighbours.
 inline std::string sizes_around(std::initializer_list<std::uint64_t> boundaries) {
     std::vector<std::uint64_t> sizes;
-    for (const std::uint64_t size : boundaries) sizes.insert(sizes.end(), {size - 1, size, size + 1});
+    for (const std::uint64_t size : boundaries)
+        sizes.insert(sizes.end(), {size - 1, size, size + 1});
     return fmt::format("[{}]", fmt::join(sizes, ", "));
 }
 

@@ -9,7 +9,8 @@
 namespace test {
 
 /// A passed case of one phase, whose samples lie within 0.2% of `kernel_ns`.
-inline Record made_record(std::uint64_t size, double kernel_ns, const std::string& device = "acme-gpu0") {
+inline Record made_record(std::uint64_t size, double kernel_ns,
+                          const std::string& device = "acme-gpu0") {
     Record record;
     record.id = fmt::format("scan/{}/source/{}", size, device);
     record.name = record.plugin = "scan";

@@ -34,9 +34,22 @@ BOOST_AUTO_TEST_CASE(the_first_difference_is_reported_whichever_thread_finds_it)
     std::vector<float> values(1U << 19U, 1);
     values[200'000] = std::numeric_limits<float>::quiet_NaN();
     values.back() = 2;
-    BOOST_CHECK_EXCEPTION(
-        clrunner::expect_near("x", values, [](std::uint64_t) { return 1.0F; }, 1e-6), clrunner::Wrong,
-        [](const auto& wrong) { return test::contains(wrong.what(), "x[200000] is nan"); });
+    BOOST_CHECK_EXCEPTION(clrunner::expect_near(
+                              "x", values, [](std::uint64_t) { return 1.0F; }, 1e-6),
+                          clrunner::Wrong, [](const auto& wrong) {
+                              return test::contains(wrong.what(), "x[200000] is nan");
+                          });
+}
+
+BOOST_AUTO_TEST_CASE(sums_whose_terms_cancel_are_held_to_the_terms_size) {
+    const auto check = [](float actual) {
+        clrunner::expect_sums("x", std::vector{actual}, 2, [](std::uint64_t, auto& sum) {
+            sum.add(1000);
+            sum.add(-1000);
+        });
+    };
+    BOOST_CHECK_NO_THROW(check(1e-4F));
+    BOOST_CHECK_THROW(check(1e-3F), clrunner::Wrong);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -76,8 +76,8 @@ BOOST_AUTO_TEST_CASE(another_file_takes_the_defaults_and_keeps_its_own_paths) {
 BOOST_AUTO_TEST_CASE(several_configs_and_filters) {
     write("a.yaml", "plugin: scan\nsizes: [1, 2]");
     write("b.yaml", "plugin: copy\nsizes: [1, 2]");
-    BOOST_TEST(ids_of(build_matrix({.configs = {"a.yaml", "b.yaml"}, .filters = {"/2/"}}, catalog)) ==
-               "scan/2/source/acme-gpu0 copy/2/source/acme-gpu0");
+    BOOST_TEST(ids_of(build_matrix({.configs = {"a.yaml", "b.yaml"}, .filters = {"/2/"}},
+                                   catalog)) == "scan/2/source/acme-gpu0 copy/2/source/acme-gpu0");
 }
 
 BOOST_AUTO_TEST_CASE(a_shared_parameter_passes_by_plugins_that_lack_it) {
@@ -94,16 +94,14 @@ BOOST_AUTO_TEST_CASE(files_of_one_name_get_different_ids) {
 }
 
 BOOST_AUTO_TEST_CASE(device_selectors) {
-    const std::map<std::string, std::string> chosen{{"auto", "acme-gpu0"},
-                                                    {"all", "pocl-cpu0 acme-gpu0 acme-gpu1"},
-                                                    {"GPU", "acme-gpu0 acme-gpu1"},
-                                                    {"z100", "acme-gpu0 acme-gpu1"},
-                                                    {"portable", "pocl-cpu0"},
-                                                    {"pocl", "pocl-cpu0"},
-                                                    {"acme-gpu1", "acme-gpu1"},
-                                                    {"1:1", "acme-gpu1"}};
+    const std::map<std::string, std::string> chosen{
+        {"auto", "acme-gpu0"},          {"all", "pocl-cpu0 acme-gpu0 acme-gpu1"},
+        {"GPU", "acme-gpu0 acme-gpu1"}, {"z100", "acme-gpu0 acme-gpu1"},
+        {"portable", "pocl-cpu0"},      {"pocl", "pocl-cpu0"},
+        {"acme-gpu1", "acme-gpu1"},     {"1:1", "acme-gpu1"}};
     for (const auto& [selector, labels] : chosen) {
-        BOOST_TEST(replaced(ids("plugin: scan\ndevice: " + selector), "scan/64/source/", "") == labels);
+        BOOST_TEST(replaced(ids("plugin: scan\ndevice: " + selector), "scan/64/source/", "") ==
+                   labels);
     }
     BOOST_TEST(mentions(refused("plugin: scan\ndevice: radeon"), "no device matches 'radeon'",
                         "1:1  acme-gpu1  Acme Z100", "pocl-opencl-icd"));
@@ -119,7 +117,8 @@ BOOST_AUTO_TEST_CASE(inputs_that_cannot_be_data_are_refused_by_name) {
                                       {"array.bin", "NumPy"},
                                       {"folder.bin", "a folder"},
                                       {"absent.bin", "No such file"}}) {
-        BOOST_TEST(mentions(refused("plugin: scan", {std::string{"params.input="} + file}), file, cause));
+        BOOST_TEST(
+            mentions(refused("plugin: scan", {std::string{"params.input="} + file}), file, cause));
     }
 }
 
@@ -128,8 +127,9 @@ BOOST_AUTO_TEST_CASE(an_output_is_never_an_input_or_shared) {
     fs::create_symlink("data.bin", "link.bin");
     fs::create_hard_link("data.bin", "twin.bin");
     for (const std::string output : {"data.bin", "link.bin", "twin.bin", "c.yaml"}) {
-        BOOST_TEST(mentions(refused("plugin: scan\nparams: {input: data.bin, output: " + output + "}"),
-                            output, "an input of this run"));
+        BOOST_TEST(
+            mentions(refused("plugin: scan\nparams: {input: data.bin, output: " + output + "}"),
+                     output, "an input of this run"));
     }
     BOOST_TEST(mentions(refused("plugin: scan\nsizes: [1, 2]\nparams: {output: out.bin}"),
                         "shared by two cases"));

@@ -16,11 +16,11 @@ BOOST_AUTO_TEST_CASE(large_numbers_are_exact) {
 
 BOOST_AUTO_TEST_CASE(what_is_unclear_is_refused_with_its_cause) {
     const std::map<std::string, std::string> causes{
-        {"010", "leading zero"},  {"1,024", "has a comma"},      {"1.5", "not a whole number"},
-        {"1.000", "1 or 1000"},   {"2^63", "too large"},         {"1e400", "too large"},
-        {"1<<64", "too large"},   {"8MiB", "write 8Mi"},         {"1 024", "not a whole number"},
-        {"", "empty"},            {"0x", "not a whole number"},  {"--1", "not a whole number"},
-        {"2^-1", "not a whole"},  {"12Q", "not a whole number"}, {"1_", "not a whole number"}};
+        {"010", "leading zero"}, {"1,024", "has a comma"},      {"1.5", "not a whole number"},
+        {"1.000", "1 or 1000"},  {"2^63", "too large"},         {"1e400", "too large"},
+        {"1<<64", "too large"},  {"8MiB", "write 8Mi"},         {"1 024", "not a whole number"},
+        {"", "empty"},           {"0x", "not a whole number"},  {"--1", "not a whole number"},
+        {"2^-1", "not a whole"}, {"12Q", "not a whole number"}, {"1_", "not a whole number"}};
     for (const auto& [text, cause] : causes) {
         const std::string& written = text;
         BOOST_TEST(mentions(refusal_from([&] { parse_integer(written); }), cause));
@@ -37,8 +37,8 @@ BOOST_AUTO_TEST_CASE(a_range_doubles) {
 }
 
 BOOST_AUTO_TEST_CASE(lengths_of_time) {
-    const std::map<std::string, double> seconds{{"90", 90},   {"90s", 90},     {"5m", 300},
-                                                {"8H", 28800}, {"1h30m", 5400}, {"250ms", 0.25},
+    const std::map<std::string, double> seconds{{"90", 90},     {"90s", 90},     {"5m", 300},
+                                                {"8H", 28800},  {"1h30m", 5400}, {"250ms", 0.25},
                                                 {"1.5 min", 90}};
     for (const auto& [text, right] : seconds) BOOST_TEST(parse_seconds(text) == right);
     for (const char* text : {"", "0", "-5", "5x", "1h30", "1,5s", "010", "nan", "inf", "1:30"}) {

@@ -54,12 +54,12 @@ std::string as_utf16(const std::u16string& text, bool big_endian) {
 BOOST_AUTO_TEST_CASE(files_as_editors_save_them) {
     const std::string clean = "name: café\nplugin: scan\nsizes:\n  - 4\n";
     const std::u16string wide = u"name: café\r\nplugin: scan\r\nsizes:\r\n  - 4\r\n";
-    for (const std::string& saved :
-         Texts{clean, replaced(clean, "\n", "\r\n"), replaced(clean, "\n", "\r"), "\uFEFF" + clean,
-               "---\n" + clean, "%YAML 1.2\n---\n" + clean + "...\n", replaced(clean, "\n", " \t\n"),
-               as_utf16(u"\uFEFF" + wide, false), as_utf16(u"\uFEFF" + wide, true),
-               as_utf16(wide, false), "# caf\xe9 in Latin-1\n" + clean,
-               R"({"name": "caf\u00e9", "plugin": "scan", "sizes": [4]})"}) {
+    for (const std::string& saved : Texts{
+             clean, replaced(clean, "\n", "\r\n"), replaced(clean, "\n", "\r"), "\uFEFF" + clean,
+             "---\n" + clean, "%YAML 1.2\n---\n" + clean + "...\n", replaced(clean, "\n", " \t\n"),
+             as_utf16(u"\uFEFF" + wide, false), as_utf16(u"\uFEFF" + wide, true),
+             as_utf16(wide, false), "# caf\xe9 in Latin-1\n" + clean,
+             R"({"name": "caf\u00e9", "plugin": "scan", "sizes": [4]})"}) {
         BOOST_TEST(ids(saved) == "café/scan/4/source/acme-gpu0");
     }
 }
@@ -111,7 +111,9 @@ BOOST_AUTO_TEST_CASE(files_that_are_no_config) {
     BOOST_TEST(mentions(refused("plugin: 'scan\n"), "never closed"));
     BOOST_TEST(mentions(refused("plugin:scan"), "a space after each colon"));
     BOOST_TEST(mentions(refused("size: 4"), "no 'plugin'"));
-    BOOST_TEST(mentions(refused("\x7f" "ELF\x02\x01"), "not a text file"));
+    BOOST_TEST(mentions(refused("\x7f"
+                                "ELF\x02\x01"),
+                        "not a text file"));
 }
 
 BOOST_AUTO_TEST_CASE(faults_after_set_name_the_option) {

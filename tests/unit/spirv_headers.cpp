@@ -9,13 +9,15 @@ BOOST_AUTO_TEST_SUITE(spirv_headers)
 
 /// The instructions that are looked at, of a version 1.2 module with the one kernel "add".
 std::string small_module(std::uint32_t addressing = 2, std::uint32_t execution_model = 6) {
-    const std::vector<std::vector<std::uint32_t>> parts{{0x07230203, 0x00010200, 0, 9, 0},
-                                                        {0x0003000e, addressing, 2},
-                                                        {0x0004000f, execution_model, 7, 0x00646461},
-                                                        {0x00050036, 1, 7, 0, 2},
-                                                        {0x00010038}};
+    const std::vector<std::vector<std::uint32_t>> parts{
+        {0x07230203, 0x00010200, 0, 9, 0},
+        {0x0003000e, addressing, 2},
+        {0x0004000f, execution_model, 7, 0x00646461},
+        {0x00050036, 1, 7, 0, 2},
+        {0x00010038}};
     std::string bytes;
-    for (const auto& words : parts) bytes.append(reinterpret_cast<const char*>(words.data()), 4 * words.size());
+    for (const auto& words : parts)
+        bytes.append(reinterpret_cast<const char*>(words.data()), 4 * words.size());
     return bytes;
 }
 

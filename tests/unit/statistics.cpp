@@ -31,7 +31,8 @@ BOOST_AUTO_TEST_CASE(a_new_value_against_a_sample) {
 
 BOOST_AUTO_TEST_CASE(holms_correction) {
     const std::vector<double> adjusted{0.03, 0.06, 0.06, 0.02};
-    BOOST_TEST(holm_adjusted({0.01, 0.04, 0.03, 0.005}) == adjusted, boost::test_tools::per_element());
+    BOOST_TEST(holm_adjusted({0.01, 0.04, 0.03, 0.005}) == adjusted,
+               boost::test_tools::per_element());
     BOOST_TEST(holm_adjusted({0.6, 0.7}).front() == 1.0);
 }
 

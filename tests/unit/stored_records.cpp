@@ -21,11 +21,13 @@ Record random_record(std::mt19937_64& random) {
         while (random() % 6 != 0) made += pieces[random() % pieces.size()];
         return made;
     };
-    Record record = made_record(random() >> 8U, static_cast<double>(1 + random() % (1ULL << 40U)) / 2);
+    Record record =
+        made_record(random() >> 8U, static_cast<double>(1 + random() % (1ULL << 40U)) / 2);
     record.id += text();
     record.status = static_cast<Status>(random() % 6);
     record.reason = text();
-    record.params = {{"count", static_cast<std::int64_t>(random())}, {"real", 0.1}, {text(), text()}};
+    record.params = {
+        {"count", static_cast<std::int64_t>(random())}, {"real", 0.1}, {text(), text()}};
     record.outputs[text()] = text();
     record.seed = random();
     record.expected = random() % 2 == 0;
@@ -64,7 +66,8 @@ BOOST_AUTO_TEST_CASE(the_last_attempt_counts) {
 BOOST_AUTO_TEST_CASE(a_damaged_line_is_named_and_the_rest_are_read) {
     store(made_run(1, {}));
     write("day1/results.jsonl", json_text(made_record(1, 5)) + "\r\n{\"format\": 1, \"id\n[]\n" +
-                                    std::string(100'000, '[') + "\n\n" + json_text(made_record(2, 5)));
+                                    std::string(100'000, '[') + "\n\n" +
+                                    json_text(made_record(2, 5)));
     BOOST_TEST(read_run("day1", warn).records.size() == 2U);
     BOOST_TEST(mentions(warnings, "results.jsonl:2: a damaged", "jsonl:3:", "jsonl:4:"));
     BOOST_TEST(!contains(warnings, "jsonl:5:"));
@@ -89,7 +92,9 @@ BOOST_AUTO_TEST_CASE(json_holds_no_nan_and_no_invalid_text) {
 }
 
 BOOST_AUTO_TEST_CASE(a_rate_well_above_the_peak_is_marked) {
-    const auto stored = [](std::uint64_t size) { return Json(made_record(size, 8))["phases"]["kernel"]; };
+    const auto stored = [](std::uint64_t size) {
+        return Json(made_record(size, 8))["phases"]["kernel"];
+    };
     BOOST_TEST(stored(500)["share_of_peak"] == 0.5);
     BOOST_TEST(!stored(1040).contains("served_from_cache"));
     BOOST_TEST(stored(1060)["served_from_cache"] == true);

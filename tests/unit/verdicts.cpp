@@ -18,7 +18,8 @@ struct Nights {
         std::lognormal_distribution<double> luck{0, noise};
         std::vector<Record> records;
         for (std::uint64_t size = 1; size <= 50; ++size) {
-            records.push_back(made_record(size, 1e6 * luck(random) * (size == 1 ? first_case_factor : 1)));
+            records.push_back(
+                made_record(size, 1e6 * luck(random) * (size == 1 ? first_case_factor : 1)));
         }
         return made_run(1, std::move(records));
     }
@@ -34,7 +35,8 @@ BOOST_AUTO_TEST_CASE(noise_between_nights_seldom_raises_an_alarm) {
     for (const std::size_t earlier : {1U, 5U}) {
         Nights nights{0.08};
         std::size_t alarms = 0;
-        for (int night = 0; night < 40; ++night) alarms += nights.judged(earlier, 1).count(Verdict::slower);
+        for (int night = 0; night < 40; ++night)
+            alarms += nights.judged(earlier, 1).count(Verdict::slower);
         BOOST_TEST(alarms <= 3U);
     }
 }
@@ -66,12 +68,12 @@ BOOST_AUTO_TEST_CASE(a_slowdown_of_every_case_is_not_taken_for_noise) {
 BOOST_AUTO_TEST_CASE(cases_that_come_go_and_change_status) {
     Record known = made_failure(5, Status::crashed, "a known bug");
     known.expected = true;
-    const Comparison comparison = compare_runs(
-        {made_run(1, {made_record(1, 1e6), made_record(2, 1e6), made_failure(3, Status::wrong, "x"),
-                      made_record(5, 1e6)})},
-        made_run(2, {made_failure(1, Status::skipped, "no memory"), made_record(3, 1e6),
-                     made_record(4, 1e6), known}),
-        5);
+    const Comparison comparison =
+        compare_runs({made_run(1, {made_record(1, 1e6), made_record(2, 1e6),
+                                   made_failure(3, Status::wrong, "x"), made_record(5, 1e6)})},
+                     made_run(2, {made_failure(1, Status::skipped, "no memory"),
+                                  made_record(3, 1e6), made_record(4, 1e6), known}),
+                     5);
     BOOST_TEST(comparison.stopped_passing.size() == 1U);
     BOOST_TEST(comparison.stopped_passing.at(0).detail == "skipped: no memory");
     BOOST_TEST(comparison.vanished.at(0).id == "scan/2/source/acme-gpu0");

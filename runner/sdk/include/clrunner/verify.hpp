@@ -97,6 +97,21 @@ private:
     std::uint64_t terms_ = 0;
 };
 
+/// Every `actual[i]` is the sum of the terms that `terms(i, sum)` passes to `sum.add`, as nearly as
+/// `depth` roundings allow. Unlike a relative tolerance, this holds when the terms cancel.
+template <class Values, class Terms>
+void expect_sums(const char* what, const Values& actual, std::uint64_t depth, const Terms& terms) {
+    const ReferenceSum<typename Values::value_type> empty{depth};
+    parallel_for(actual.size(), [&](std::uint64_t begin, std::uint64_t end) {
+        for (std::uint64_t i = begin; i < end; ++i) {
+            auto sum = empty;
+            terms(i, sum);
+            if (!sum.accepts(actual[i]))
+                throw Wrong{what, "[", i, "] is ", sum.difference(actual[i])};
+        }
+    });
+}
+
 /// The depth of a sum over a work-group that adds within segments of 16 items, and then over them.
 constexpr std::uint64_t group_sum_depth(std::uint64_t items) {
     return 16 + items / 16 + 1;
