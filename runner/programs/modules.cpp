@@ -43,7 +43,7 @@ fs::path plugin_module(const fs::path& plugin_kernels, const std::string& file,
     fs::path module = plugin_kernels / "spirv" / (name + ".spv");
     if (!is_file(module)) {
         throw CaseFailure{Status::skipped,
-                          "the plugin has no SPIR-V module of {}{}{}; it builds from source only",
+                          "the plugin has no SPIR-V module of {}{}{} among its KERNELS and DEFINES",
                           file, defines.empty() ? "" : " with ", joined(defines, " ")};
     }
     refuse_if_stale(module, plugin_kernels);

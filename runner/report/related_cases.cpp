@@ -31,7 +31,7 @@ std::string variant_of(const Record& record) {
 }
 
 std::string ratio_text(double value, double base) {
-    return base > 0 ? fmt::format("{:.2f}x", value / base) : "";
+    return base > 0 ? fmt::format("{:.{}f}x", value / base, value < base / 10 ? 3 : 2) : "";
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <clrunner/memory.hpp>
 #include <clrunner/plan.hpp>
 
+#include <concepts>
 #include <cstring>
 #include <initializer_list>
 #include <span>
@@ -20,8 +21,18 @@ struct Work {
     const char* unit = "items";
 };
 
+/// A count of work-items, from any integer type, since parameters are signed and sizes are not.
+struct Extent {
+    template <std::integral Count>
+    Extent(Count count) : items{static_cast<std::uint64_t>(count)} {
+        if (count < 1) throw Error{"a launch has an extent of ", count};
+    }
+
+    std::uint64_t items;
+};
+
 /// One to three extents.
-using Range = std::initializer_list<std::uint64_t>;
+using Range = std::initializer_list<Extent>;
 
 class Commands : public Settings {
 public:
@@ -63,12 +74,13 @@ public:
         if (local.size() != 0 && local.size() != global.size()) {
             throw Error{"kernel ", kernel.name(), ": global and local sizes differ in dimensions"};
         }
-        std::vector<std::uint64_t> whole{global};
-        for (std::size_t i = 0; i < local.size(); ++i) {
-            if (local.begin()[i] != 0) whole[i] = round_up(whole[i], local.begin()[i]);
-        }
+        std::vector<std::uint64_t> whole;
+        std::vector<std::uint64_t> group;
+        for (const Extent extent : global) whole.push_back(extent.items);
+        for (const Extent extent : local) group.push_back(extent.items);
+        for (std::size_t i = 0; i < group.size(); ++i) whole[i] = round_up(whole[i], group[i]);
         call(&clrunner_host::launch, kernel.handle()(), std::uint64_t{whole.size()}, whole.data(),
-             local.size() == 0 ? nullptr : local.begin());
+             group.empty() ? nullptr : group.data());
     }
 
     /// Enqueues a transfer and does not wait for it.
