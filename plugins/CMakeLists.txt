@@ -6,6 +6,7 @@ clrunner_add_plugin(merklize SOURCES merklize/merklize.cpp ${shipped}
             "${kernels}/merklize/fused.cl MULTIPLY_ADD=0,1"
             "${kernels}/merklize/known_answer.cl MULTIPLY_ADD=0,1"
     INCLUDES "${kernels}/merklize/blake3.cl" "${kernels}/merklize/node.cl"
+             "${kernels}/merklize/lanes8.cl" "${kernels}/merklize/lanes16.cl"
              "${kernels}/common/streaming.cl")
 
 clrunner_add_plugin(scan SOURCES scan/scan.cpp ${shipped}

@@ -12,16 +12,19 @@ kernel void dot_parts(global const T* a, global const T* b, global T* parts, ulo
     const ulong end = min(at + run, count);
     T sum = 0;
     while (at + STEP <= end) {
-        // Four sums, since each addition must wait for the one before it.
+        const ulong quarter = min((ulong)BLOCK, end - at) / STEP;
+        global const T8* x = (global const T8*)(a + at);
+        global const T8* y = (global const T8*)(b + at);
+        // A sum per quarter: each addition waits for the one before it, and one stream leaves the
+        // memory idle at every page's end.
         T8 s0 = 0, s1 = 0, s2 = 0, s3 = 0;
-        for (const ulong block_end = min(at + BLOCK, end); at + STEP <= block_end; at += STEP) {
-            global const T8* x = (global const T8*)(a + at);
-            global const T8* y = (global const T8*)(b + at);
-            s0 += x[0] * y[0];
-            s1 += x[1] * y[1];
-            s2 += x[2] * y[2];
-            s3 += x[3] * y[3];
+        for (ulong i = 0; i < quarter; ++i) {
+            s0 += x[i] * y[i];
+            s1 += x[i + quarter] * y[i + quarter];
+            s2 += x[i + 2 * quarter] * y[i + 2 * quarter];
+            s3 += x[i + 3 * quarter] * y[i + 3 * quarter];
         }
+        at += quarter * STEP;
         sum += sum8((s0 + s1) + (s2 + s3));
     }
     for (; at < end; ++at) sum += a[at] * b[at];

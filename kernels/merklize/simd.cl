@@ -1,56 +1,31 @@
 // For CPUs: each work-item climbs `levels` levels, from `width` neighbouring nodes of the level of
-// `count`, while they are in its cache. It makes eight hashes at once, one per vector lane.
-#define WORD uint8
-#ifdef __AVX2__
-// Hides where a value came from. LLVM 15 otherwise moves each byte shuffle through the next xor,
-// and so makes two of it.
-#define SETTLE(word) __asm__("" : "+x"(word))
+// `count`, while they are in its cache. It makes a hash in each lane of a vector.
+#if defined(__AVX512F__) && !defined(EIGHT_LANES)
+#include "lanes16.cl"
+#else
+#include "lanes8.cl"
 #endif
+
 #include "blake3.cl"
 #include "streaming.cl"
 
-#define LANES 8
 #define AHEAD (3 * LANES)
-
-// The three steps are x86's unpack and lane-permute instructions.
-__attribute__((always_inline)) void transpose(uint8 rows[LANES]) {
-    uint8 pairs[LANES], quads[LANES];
-#pragma unroll
-    for (int i = 0; i < LANES; i += 2) {
-        const uint16 both = (uint16)(rows[i], rows[i + 1]);
-        pairs[i] = both.s08194c5d;
-        pairs[i + 1] = both.s2a3b6e7f;
-    }
-#pragma unroll
-    for (int i = 0; i < LANES / 2; ++i) {
-        const int from = i / 2 * 4 + i % 2;
-        const uint16 both = (uint16)(pairs[from], pairs[from + 2]);
-        quads[2 * i] = both.s018945cd;
-        quads[2 * i + 1] = both.s23ab67ef;
-    }
-#pragma unroll
-    for (int i = 0; i < LANES / 2; ++i) {
-        rows[i] = (uint8)(quads[i].lo, quads[i + 4].lo);
-        rows[i + 4] = (uint8)(quads[i].hi, quads[i + 4].hi);
-    }
-}
 
 // Lanes past `last` repeat that node, so that a narrow level needs no code of its own.
 __attribute__((always_inline)) void hash_nodes(global const uint8* children, global uint8* nodes,
                                                uint last) {
-    uint8 message[16], digest[8];
+    uint16 pairs[LANES];
 #pragma unroll
     for (uint lane = 0; lane < LANES; ++lane) {
-        const uint node = lane < last ? lane : last;
-        message[lane] = children[2 * node];
-        message[LANES + lane] = children[2 * node + 1];
+        pairs[lane] = ((global const uint16*)children)[lane < last ? lane : last];
     }
-    transpose(message);
-    transpose(message + LANES);
+    WORD message[16], digest[8];
+    uint8 parents[LANES];
+    to_lanes(pairs, message);
     hash_words(message, digest, 1);
-    transpose(digest);
+    from_lanes(digest, parents);
 #pragma unroll
-    for (uint lane = 0; lane < LANES; ++lane) nodes[lane < last ? lane : last] = digest[lane];
+    for (uint lane = 0; lane < LANES; ++lane) nodes[lane < last ? lane : last] = parents[lane];
 }
 
 kernel void hash_subtrees(global const uint8* leaves, global uint8* tree, ulong leaf_count,

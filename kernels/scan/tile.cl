@@ -91,9 +91,8 @@ __attribute__((always_inline)) T scan_vectors(const T4 rows[ROWS], local T* befo
 
 // Exclusive sums are not made by subtraction, which would turn an infinity into NaN.
 T4 scan_vector(T4 vector, T before, uint exclusive) {
-    const T two = vector.x + vector.y, three = two + vector.z;
-    return before + (exclusive ? (T4)(0, vector.x, two, three)
-                               : (T4)(vector.x, two, three, three + vector.w));
+    const T one = before + vector.x, two = one + vector.y, three = two + vector.z;
+    return exclusive ? (T4)(before, one, two, three) : (T4)(one, two, three, three + vector.w);
 }
 
 // `offset` is the sum of all earlier tiles.
@@ -101,19 +100,20 @@ __attribute__((always_inline)) void store_tile(const T4 rows[ROWS], local const 
                                                global T* out, ulong tile, ulong count,
                                                uint exclusive) {
     const ulong first = tile * tile_length();
+    // Stepped rather than from vector_index(), or LLVM keeps every row's index in a register all
+    // through the look-back, and fewer groups fit a compute unit.
+    uint index = get_local_id(0);
     if (first + tile_length() <= count) {
 #pragma unroll
-        for (uint row = 0; row < ROWS; ++row) {
-            const T vector_offset = offset + before[spaced(vector_index(row))];
-            ((global T4*)(out + first))[vector_index(row)] =
-                scan_vector(rows[row], vector_offset, exclusive);
+        for (uint row = 0; row < ROWS; ++row, index += get_local_size(0)) {
+            ((global T4*)(out + first))[index] =
+                scan_vector(rows[row], offset + before[spaced(index)], exclusive);
         }
     } else {
 #pragma unroll
-        for (uint row = 0; row < ROWS; ++row) {
-            const T vector_offset = offset + before[spaced(vector_index(row))];
-            store_vector(scan_vector(rows[row], vector_offset, exclusive), out,
-                         first + 4 * vector_index(row), count);
+        for (uint row = 0; row < ROWS; ++row, index += get_local_size(0)) {
+            store_vector(scan_vector(rows[row], offset + before[spaced(index)], exclusive), out,
+                         first + 4 * index, count);
         }
     }
 }

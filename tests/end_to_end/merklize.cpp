@@ -10,6 +10,13 @@ BOOST_AUTO_TEST_CASE(every_variant_from_two_leaves_up) {
         17UL * 3);
 }
 
+BOOST_AUTO_TEST_CASE(eight_lanes_also_where_the_processor_has_sixteen) {
+    expect_passes(
+        "- {plugin: merklize, sizes: 2..2^13, build_options: -DEIGHT_LANES, params: {variant: "
+        "simd}}",
+        13);
+}
+
 BOOST_AUTO_TEST_CASE(awkward_and_random_work_group_sizes) {
     expect_passes(
         "- {plugin: merklize, sizes: [2, 2^7, 2^13], params: "
