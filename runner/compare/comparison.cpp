@@ -55,6 +55,10 @@ Comparison compare_runs(const std::vector<Run>& old, const Run& now, double thre
         }
         note_change(*before->second.back(), record, comparison);
         histories.push_back({before->second, &record});
+        if (const auto repeats = now.earlier_passes.find(record.id);
+            repeats != now.earlier_passes.end()) {
+            histories.back().repeats = repeats->second;
+        }
     }
     // Only the latest run counts here, or a case dropped on purpose would fail every later night.
     for (const Record& record : old.back().records) {

@@ -3,6 +3,7 @@
 
 #include "compare/comparison.hpp"
 
+#include <span>
 #include <vector>
 
 namespace runner {
@@ -10,6 +11,7 @@ namespace runner {
 struct CaseHistory {
     std::vector<const Record*> earlier;  ///< The latest last.
     const Record* now;
+    std::span<const Record> repeats{};  ///< Attempts before `now`, in its run, that passed too.
 };
 
 std::vector<PhaseVerdict> judge_phases(const std::vector<CaseHistory>& cases, double threshold);

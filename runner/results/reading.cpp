@@ -111,7 +111,9 @@ Run read_run(const fs::path& folder, const Warn& warn) {
     for_each_record(folder, warn, [&](Record&& record, const Line& /*line*/) {
         const auto [position, fresh] = positions.emplace(record.id, run.records.size());
         if (fresh) run.records.emplace_back();
-        run.records[position->second] = std::move(record);
+        Record& last = run.records[position->second];
+        if (last.status == Status::passed) run.earlier_passes[last.id].push_back(last);
+        last = std::move(record);
     });
     return run;
 }

@@ -6,6 +6,7 @@
 
 #include <functional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 namespace runner {
@@ -51,6 +52,8 @@ struct Run {
     std::string folder;
     Json info;                    ///< run.json
     std::vector<Record> records;  ///< Each case's last attempt, in the order of first attempts.
+    /// By id, the attempts before the last that passed too, as `--baseline` leaves them.
+    std::unordered_map<std::string, std::vector<Record>> earlier_passes{};
 
     /// A text of run.json by its JSON pointer; "" if there is none.
     [[nodiscard]] std::string fact(const std::string& pointer) const;

@@ -2,7 +2,6 @@
 
 #include "stats/summary.hpp"
 
-#include <boost/math/distributions/chi_squared.hpp>
 #include <boost/math/distributions/students_t.hpp>
 
 #include <algorithm>
@@ -24,15 +23,16 @@ double sample_variance(std::span<const double> values) {
     return squares / static_cast<double>(values.size() - 1);
 }
 
-Difference test_new_value(std::span<const double> old, double value, NoisePrior prior) {
+Difference test_new_values(std::span<const double> old, const std::vector<double>& values,
+                           NoisePrior prior) {
     const auto count = static_cast<double>(old.size());
     const double freedom = count - 1 + prior.weight;
     const double variance =
         ((count - 1) * sample_variance(old) + prior.weight * prior.deviation * prior.deviation) /
         freedom;
-    // The new value is as noisy as an old one, and the old mean has its own error.
-    const double error = std::sqrt(variance * (1 + 1 / count));
-    const double estimate = value - mean(old);
+    // A new value is as noisy as an old one, and the old mean has its own error.
+    const double error = std::sqrt(variance * (1 / static_cast<double>(values.size()) + 1 / count));
+    const double estimate = median(values) - mean(old);
     if (error == 0) return {estimate, estimate, estimate, estimate == 0 ? 1.0 : 0.0};
     const boost::math::students_t_distribution<double, InDoubles> student{freedom};
     const double reach = boost::math::quantile(student, 0.975) * error;
@@ -52,11 +52,6 @@ std::vector<double> holm_adjusted(const std::vector<double>& p_values) {
         adjusted[index] = highest;
     }
     return adjusted;
-}
-
-double typical_deviation(const std::vector<double>& variances, double freedom) {
-    const boost::math::chi_squared_distribution<double, InDoubles> chi_squared{freedom};
-    return std::sqrt(median(variances) * freedom / boost::math::quantile(chi_squared, 0.5));
 }
 
 double robust_deviation(std::vector<double> values) {

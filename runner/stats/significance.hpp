@@ -13,7 +13,7 @@ struct NoisePrior {
 };
 
 struct Difference {
-    double estimate = 0;  ///< The new value less the mean of the old ones.
+    double estimate = 0;  ///< The new values' median less the mean of the old ones.
     double low = 0;       ///< The 95% interval.
     double high = 0;
     double p = 1;  ///< Two-sided.
@@ -21,15 +21,13 @@ struct Difference {
 
 double sample_variance(std::span<const double> values);
 
-/// Student's test of one new value against a sample, with the sample's variance and the prior's
+/// Student's test of new values against a sample, with the sample's variance and the prior's
 /// averaged by their degrees of freedom.
-Difference test_new_value(std::span<const double> old, double value, NoisePrior prior);
+Difference test_new_values(std::span<const double> old, const std::vector<double>& values,
+                           NoisePrior prior);
 
 /// Holm's correction: each p-value as it stands once all of them are counted.
 std::vector<double> holm_adjusted(const std::vector<double>& p_values);
-
-/// The true deviation that gives `variances`, each of `freedom` degrees, their median.
-double typical_deviation(const std::vector<double>& variances, double freedom);
 
 /// The deviation of a normal distribution with the values' median absolute deviation.
 double robust_deviation(std::vector<double> values);

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from harness import HERE, Json, chosen_device, option_parser, print_row, run_json
 
-HISTORY = 5
+HISTORY = 10
 WATCHED = "watched/"
 
 
@@ -48,14 +48,10 @@ class Nights:
     def work_for(self, percent: float) -> float:
         """The extra work that costs this much time, since launches and memory take some too."""
         def time_with(extra: float) -> float:
-            return statistics.median(watched_ns(self.run(extra, "--filter", WATCHED))
-                                     for _ in range(3))
+            return watched_ns(self.run(extra, "--filter", WATCHED))
 
-        work = percent
-        for _ in range(2):
-            cost = 100 * (time_with(work) / time_with(0) - 1)
-            work *= min(2, max(0.5, percent / max(cost, 1)))
-        return work
+        cost = statistics.median(time_with(percent) / time_with(0) for _ in range(7)) - 1
+        return percent * min(2, percent / max(100 * cost, 1))
 
 
 def watched_ns(night: Json) -> float:

@@ -19,12 +19,12 @@ BOOST_AUTO_TEST_CASE(summaries) {
 
 BOOST_AUTO_TEST_CASE(a_new_value_against_a_sample) {
     const std::vector<double> old{10.1, 9.8, 10.3, 9.9, 10.0};
-    const Difference plain = test_new_value(old, 10.9, {});
+    const Difference plain = test_new_values(old, {10.9}, {});
     BOOST_TEST(plain.estimate == 0.88);
     BOOST_TEST(plain.high == 0.88 + 0.58503329);
     BOOST_TEST(plain.p == 0.01396000);
 
-    const Difference doubtful = test_new_value(old, 10.9, {.deviation = 0.5, .weight = 8});
+    const Difference doubtful = test_new_values(old, {10.9}, {.deviation = 0.5, .weight = 8});
     BOOST_TEST(doubtful.low == 0.88 - 1.00980394);
     BOOST_TEST(doubtful.p == 0.08190261);
 }
@@ -36,8 +36,12 @@ BOOST_AUTO_TEST_CASE(holms_correction) {
     BOOST_TEST(holm_adjusted({0.6, 0.7}).front() == 1.0);
 }
 
-BOOST_AUTO_TEST_CASE(the_deviation_behind_many_variances) {
-    BOOST_TEST(typical_deviation({1, 4, 900}, 4) == 2.1832533);
+BOOST_AUTO_TEST_CASE(several_new_values_narrow_the_interval) {
+    const Difference three =
+        test_new_values(std::vector{10.1, 9.8, 10.3, 9.9, 10.0}, {10.8, 10.9, 15}, {});
+    BOOST_TEST(three.estimate == 0.88);
+    // t(0.975, 4) * sqrt(0.037 * (1/3 + 1/5))
+    BOOST_TEST(three.high == 0.88 + 0.39002219);
 }
 
 BOOST_AUTO_TEST_CASE(a_stable_median_takes_ten_close_samples_and_bears_outliers) {

@@ -58,6 +58,20 @@ BOOST_AUTO_TEST_CASE(slower_needs_both_the_threshold_and_significance) {
     BOOST_TEST(name_of(Nights{0.2}.judged(5, 1.12).phases.front().verdict) == "noisy");
 }
 
+BOOST_AUTO_TEST_CASE(repeats_settle_a_suspect_and_one_that_disagrees_clears_it) {
+    Nights nights{0.08};
+    std::vector<Run> old;
+    while (old.size() < 10) old.push_back(nights.next());
+    Run now = nights.next();
+    const Record slow = now.records[0] = made_record(1, 1.28e6);
+    const auto first = [&] { return compare_runs(old, now, 5).phases.front(); };
+    BOOST_TEST((first().suspect && first().verdict == Verdict::noisy));
+    now.earlier_passes[slow.id].assign(6, slow);
+    BOOST_TEST(name_of(first().verdict) == "slower");
+    now.records[0] = made_record(1, 0.98e6);
+    BOOST_TEST((!first().suspect && first().ratio < 1.05));
+}
+
 BOOST_AUTO_TEST_CASE(a_slowdown_of_every_case_is_not_taken_for_noise) {
     Nights nights{0.01};
     Run now = nights.next();
