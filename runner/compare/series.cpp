@@ -10,9 +10,6 @@
 namespace runner {
 namespace {
 
-constexpr std::size_t most_peers = 12;
-constexpr std::size_t fewest_peers = 8;
-
 // No measurement repeats better than this, however well its samples agree. On the host, a short
 // phase depends on which core wakes up and whose cache holds the data.
 constexpr double least_deviation = 0.005;
@@ -64,35 +61,45 @@ Series series_of(const CaseHistory& history, const Phase& phase) {
     return series;
 }
 
-double shared_deviation(std::span<Series* const> peers) {
+using Peers = std::span<Series* const>;
+
+Peers peers_around(Peers group, std::size_t position, std::size_t wanted) {
+    const std::size_t count = std::min(wanted, group.size());
+    return group.subspan(std::min(position - std::min(position, count / 2), group.size() - count),
+                         count);
+}
+
+/// Changes scatter about their own median, so a slowdown of every case is not taken for noise.
+double scatter_of_changes(Peers peers) {
+    constexpr std::size_t fewest = 8;
+    std::vector<double> changes;
+    for (const Series* series : peers)
+        changes.push_back(series->attempts.back() - mean(series->old));
+    return changes.size() < fewest ? 0 : robust_deviation(changes) / std::sqrt(2);
+}
+
+double shared_deviation(Peers group, std::size_t position) {
     double squares = 0;
     double freedom = 0;
-    std::vector<double> changes;
-    for (const Series* series : peers) {
+    for (const Series* series : peers_around(group, position, 12)) {
         const auto own_freedom = static_cast<double>(series->old.size() - 1);
         squares += own_freedom * sample_variance(series->old);
         freedom += own_freedom;
-        changes.push_back(series->attempts.back() - mean(series->old));
     }
     const double seen = freedom > 0 ? std::sqrt(squares / freedom) : 0;
     if (freedom >= prior_weight) return seen;
 
-    // Changes scatter about their own median, so a slowdown of every case is not taken for noise.
-    const double scatter =
-        peers.size() < fewest_peers ? 0 : robust_deviation(changes) / std::sqrt(2);
+    // A robust estimate needs more peers to be as steady.
     return std::max(
-        {seen, scatter,
-         is_gpu_kernel(*peers.front()) ? unknown_gpu_kernel_deviation : unknown_other_deviation});
+        {seen, scatter_of_changes(peers_around(group, position, 32)),
+         is_gpu_kernel(*group[position]) ? unknown_gpu_kernel_deviation : unknown_other_deviation});
 }
 
 /// Noise depends far more on how long a phase takes than on what it computes.
 void learn_from_phases_of_like_length(std::vector<Series*>& group) {
     std::ranges::stable_sort(group, {}, [](const Series* series) { return mean(series->old); });
-    const std::size_t count = std::min(most_peers, group.size());
     for (std::size_t i = 0; i < group.size(); ++i) {
-        const std::size_t first = std::min(i - std::min(i, count / 2), group.size() - count);
-        group[i]->deviation =
-            std::max(group[i]->deviation, shared_deviation(std::span{group}.subspan(first, count)));
+        group[i]->deviation = std::max(group[i]->deviation, shared_deviation(group, i));
     }
 }
 
