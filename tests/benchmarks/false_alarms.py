@@ -5,6 +5,7 @@ import json
 import shutil
 import statistics
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 from harness import HERE, Json, chosen_device, option_parser, print_row, run_json
@@ -47,43 +48,35 @@ class Nights:
 
     def work_for(self, percent: float) -> float:
         """The extra work that costs this much time, since launches and memory take some too."""
-        def time_with(extra: float) -> float:
-            return watched_ns(self.run(extra, "--filter", WATCHED))
+        def fastest_ns(extra: float) -> float:
+            return watched_ns(self.run(extra, "--filter", WATCHED), "min_ns")
 
-        cost = statistics.median(time_with(percent) / time_with(0) for _ in range(7)) - 1
+        cost = statistics.median(fastest_ns(percent) / fastest_ns(0) for _ in range(9)) - 1
         return percent * min(2, percent / max(100 * cost, 1))
 
+    def judged(self, history: list[Json], extra: float) -> tuple[Json, dict[str, Json]]:
+        """A night, and its comparison by each way of judging."""
+        night = self.run(extra, *(f"--baseline={old['folder']}" for old in history))
+        # Only the first attempts stay, as after a plain run.
+        lines = Path(night["folder"]) / "results.jsonl"
+        first = lines.read_text().splitlines(True)[:len(night["results"])]
+        lines.write_text("".join(first))
+        night["results"] = list(map(json.loads, first))
+        return night, {
+            "`compare`, 1 earlier run": self.compare(history[-1:], night),
+            f"`compare`, {HISTORY} earlier runs": self.compare(history, night),
+            f"`--baseline`, {HISTORY} earlier runs": night["comparison"],
+        }
 
-def watched_ns(night: Json) -> float:
+
+def watched_ns(night: Json, statistic: str = "median_ns") -> float:
     record = next(record for record in night["results"] if record["id"].startswith(WATCHED))
-    return float(record["phases"]["kernel"]["median_ns"])
+    return float(record["phases"]["kernel"][statistic])
 
 
 def slower(comparison: Json) -> set[tuple[str, str]]:
     return {(each["id"], each["phase"]) for each in comparison["phases"]
             if each["verdict"] == "slower"}
-
-
-def judged_nights(nights: Nights, history: list[Json], extra: float,
-                  count: int) -> dict[str, list[Json]]:
-    """By way of judging. `compare` is given only the first attempts, which a plain run has too."""
-    verdicts: dict[str, list[Json]] = {}
-    baselines = [word for night in history for word in ("--baseline", night["folder"])]
-    for _ in range(count):
-        night = nights.run(extra, *baselines)
-        lines = Path(night["folder"]) / "results.jsonl"
-        lines.write_text("".join(lines.read_text().splitlines(True)[:len(night["results"])]))
-        for way, comparison in {
-            "`compare`, 1 earlier run": nights.compare(history[-1:], night),
-            f"`compare`, {HISTORY} earlier runs": nights.compare(history, night),
-            f"`--baseline`, {HISTORY} earlier runs": night["comparison"],
-        }.items():
-            verdicts.setdefault(way, []).append(comparison)
-    return verdicts
-
-
-def is_watched(case: str, phase: str) -> bool:
-    return case.startswith(WATCHED) and phase == "kernel"
 
 
 def main() -> None:
@@ -93,23 +86,30 @@ def main() -> None:
     options = parser.parse_args()
     device = chosen_device(options)
 
+    alarms: Counter[str] = Counter()
+    caught: Counter[str] = Counter()
+    ratios = []
     with tempfile.TemporaryDirectory() as scratch:
         nights = Nights(options.runner, device, Path(scratch))
         extra = nights.work_for(options.percent or (10 if device["type"] == "gpu" else 30))
         history = [nights.run(0) for _ in range(HISTORY)]
-        unchanged = judged_nights(nights, history, 0, options.nights)
-        slowed = judged_nights(nights, history, extra, options.nights)
+        for _ in range(options.nights):
+            slowed, comparisons = nights.judged(history[-HISTORY:], extra)
+            for way, comparison in comparisons.items():
+                caught[way] += any(case.startswith(WATCHED) and phase == "kernel"
+                                   for case, phase in slower(comparison))
+            unchanged, comparisons = nights.judged(history[-HISTORY:], 0)
+            for way, comparison in comparisons.items():
+                alarms[way] += len({case for case, _ in slower(comparison)})
+            history.append(unchanged)
+            ratios.append(watched_ns(slowed) / watched_ns(unchanged))
 
-    ratios = [each["ratio"] for night in list(slowed.values())[1] for each in night["phases"]
-              if is_watched(each["id"], each["phase"])]
     print(f"{extra:.0f}% more hashes made the kernel {statistics.median(ratios) - 1:.0%} slower\n")
     print_row("Judged by", "Unchanged cases called slower", "Slowdowns caught")
     print("|---|--:|--:|")
-    for way, comparisons in unchanged.items():
-        alarms = sum(len({case for case, _ in slower(night)}) for night in comparisons)
-        caught = sum(any(is_watched(*each) for each in slower(night)) for night in slowed[way])
-        print_row(way, f"{alarms} of {options.nights * len(history[0]['results'])}",
-                  f"{caught} of {options.nights}")
+    for way in caught:
+        print_row(way, f"{alarms[way]} of {options.nights * len(history[0]['results'])}",
+                  f"{caught[way]} of {options.nights}")
 
 
 if __name__ == "__main__":
