@@ -35,6 +35,8 @@ public:
             for (std::uint64_t i = 0; i < a_.size(); ++i) sum += a_[i] * b_[i];
             host_dot_ = sum;
         });
+        // A GPU dozes during a long host loop, and the next sample would pay for waking it.
+        if (!context.is_cpu()) enqueue(context);
     }
 
     void verify(clr::Context& context) {

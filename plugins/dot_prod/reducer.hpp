@@ -80,9 +80,10 @@ private:
         group_ = context.work_group_size({first_, second_}, cpu ? 1 : 256, asked_items);
 
         const std::uint64_t least_each = cpu ? 16384 : 16;
-        // On a GPU, no more groups than run at once: a second round leaves the memory idle.
+        // On a GPU, no more items than run at once: a second round leaves the memory idle.
+        const std::uint64_t groups_per_unit = cpu ? 8 : clr::divide_up(4096 / sizeof(T), group_);
         const std::uint64_t groups = std::min(clr::divide_up(count_, least_each * group_),
-                                              (cpu ? 8 : 4) * context.compute_units());
+                                              groups_per_unit * context.compute_units());
         items_ = context.choose(global_work_size, groups * group_);
     }
 

@@ -10,7 +10,7 @@ namespace {
 bool needs_repeat(const PhaseVerdict& phase, int repeats) {
     constexpr int fewest = 2;
     constexpr int most = 6;
-    constexpr double beyond_doubt = 0.001;
+    constexpr double beyond_doubt = 1e-4;
     return phase.suspect && repeats < (phase.p < beyond_doubt ? fewest : most);
 }
 

@@ -12,17 +12,11 @@ namespace {
 
 constexpr double significance = 0.05;
 
-/// Repeats add weight only while each confirms the slowdown; otherwise the last attempt counts.
-std::vector<double> counted_attempts(const Series& series, double threshold) {
-    const bool confirmed =
-        std::ranges::min(series.attempts) >= mean(series.old) + std::log1p(threshold);
-    return confirmed ? series.attempts : std::vector{series.attempts.back()};
-}
-
 /// Its p-value is not yet corrected.
-PhaseVerdict measured_change(const Series& series, double threshold) {
-    const Difference change = test_new_values(series.old, counted_attempts(series, threshold),
-                                              {series.deviation, prior_weight});
+PhaseVerdict measured_change(const Series& series, const std::vector<double>& attempts,
+                             double threshold) {
+    const Difference change =
+        test_new_values(series.old, attempts, {series.deviation, prior_weight});
     constexpr double widest = 50;
     const double old_ns = std::exp(mean(series.old));
     const double ratio = std::exp(change.estimate);
@@ -38,6 +32,22 @@ PhaseVerdict measured_change(const Series& series, double threshold) {
             .suspect = ratio >= 1 + threshold && change.p / 2 < significance};
 }
 
+bool was_retested(const Series& series, double threshold) {
+    return series.attempts.size() > 1 &&
+           measured_change(series, {series.attempts.front()}, threshold).suspect;
+}
+
+/// The first attempt was picked for being slow, so it is no evidence. The repeats count together
+/// while each is past the threshold; otherwise the last one counts.
+PhaseVerdict retested_change(const Series& series, double threshold) {
+    std::vector<double> repeats{series.attempts.begin() + 1, series.attempts.end()};
+    const bool confirmed = std::ranges::min(repeats) >= mean(series.old) + std::log1p(threshold);
+    if (!confirmed) repeats = {series.attempts.back()};
+    PhaseVerdict change = measured_change(series, repeats, threshold);
+    change.suspect = confirmed;
+    return change;
+}
+
 Verdict verdict_of(const PhaseVerdict& phase, double threshold) {
     const double limit = 1 + threshold;
     const bool large = phase.ratio >= limit || phase.ratio <= 1 / limit;
@@ -50,13 +60,25 @@ Verdict verdict_of(const PhaseVerdict& phase, double threshold) {
 
 std::vector<PhaseVerdict> judge_phases(const std::vector<CaseHistory>& cases, double threshold) {
     std::vector<PhaseVerdict> verdicts;
-    std::vector<double> p_values;
+    std::vector<double> all_p;
+    std::vector<std::size_t> retested;
+    std::vector<double> retested_p;
     for (const Series& series : gather_series(cases)) {
-        p_values.push_back(verdicts.emplace_back(measured_change(series, threshold)).p);
+        if (was_retested(series, threshold)) {
+            retested.push_back(verdicts.size());
+            retested_p.push_back(verdicts.emplace_back(retested_change(series, threshold)).p);
+        } else {
+            verdicts.push_back(measured_change(series, {series.attempts.back()}, threshold));
+        }
+        all_p.push_back(verdicts.back().p);
     }
-    p_values = holm_adjusted(p_values);
+    all_p = holm_adjusted(all_p);
+    // Repeats are a fresh experiment, on the suspects alone.
+    retested_p = holm_adjusted(retested_p);
+    for (std::size_t i = 0; i < retested.size(); ++i) all_p[retested[i]] = retested_p[i];
+
     for (std::size_t i = 0; i < verdicts.size(); ++i) {
-        verdicts[i].p = p_values[i];
+        verdicts[i].p = all_p[i];
         verdicts[i].verdict = verdict_of(verdicts[i], threshold);
     }
     return verdicts;

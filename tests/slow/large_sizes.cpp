@@ -13,4 +13,14 @@ BOOST_AUTO_TEST_CASE(at_2_to_the_28_a_right_sum_passes_and_one_lost_element_fail
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_buffer_is_poisoned_past_its_first_gibibyte) {
+    write("k.cl", R"(kernel void copy_bytes(global uchar* in, global uchar* out, ulong count) {
+        const ulong first = get_global_id(0) << 18;
+        for (ulong i = first; i < min(first + (1 << 18), count - 1); ++i) out[i] = in[i];
+    })");
+    BOOST_TEST(ended(record_of("{plugin: transmission, size: 1025MiB, iterations: 1, warmup: 0, "
+                               "kernel: k.cl, params: {variant: cpu}}"),
+                     "wrong", "byte[1074790399] is 255"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -117,12 +117,16 @@ public:
     /// Enqueues setting every byte of the buffer.
     template <class T>
     void fill(const Buffer<T>& buffer, std::uint8_t byte) {
-        // In pieces, so as not to depend on a driver counting a fill's bytes in 64 bits.
-        constexpr std::uint64_t piece = std::uint64_t{1} << 30U;
-        for (std::uint64_t done = 0; done < buffer.size_bytes(); done += piece) {
+        // Past 2 GiB, NVIDIA's fill faults or stops short, so the rest is copied from the start.
+        const std::uint64_t bytes = buffer.size_bytes();
+        const std::uint64_t piece = std::min(bytes, std::uint64_t{1} << 30U);
+        command([&](const auto* after, cl::Event* event) {
+            queue_.enqueueFillBuffer(buffer.handle(), byte, 0, piece, after, event);
+        });
+        for (std::uint64_t done = piece; done < bytes; done += piece) {
             command([&](const auto* after, cl::Event* event) {
-                queue_.enqueueFillBuffer(buffer.handle(), byte, done,
-                                         std::min(piece, buffer.size_bytes() - done), after, event);
+                queue_.enqueueCopyBuffer(buffer.handle(), buffer.handle(), 0, done,
+                                         std::min(piece, bytes - done), after, event);
             });
         }
     }
