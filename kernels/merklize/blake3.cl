@@ -20,7 +20,9 @@
 #define SETTLE(word)
 #endif
 
+#ifndef ROTATE_RIGHT
 #define ROTATE_RIGHT(x, bits) rotate(x, (WORD)(32U - (bits)))
+#endif
 
 #define HALF_MIX(a, b, c, d, m, first, second) \
     v[a] = ADD3(v[a], v[b], m);                \

@@ -2,6 +2,11 @@
 #define LANES 8
 #define WORD uint8
 
+#ifdef CLRUNNER_SPIRV
+// From a module, rotate() on vectors makes the hash three times as slow on PoCL 5.
+#define ROTATE_RIGHT(x, bits) (((x) >> (bits)) | ((x) << (32 - (bits))))
+#endif
+
 #ifdef __AVX2__
 // Hides where a value came from. LLVM 15 otherwise moves each byte shuffle through the next xor,
 // and so makes two of it.

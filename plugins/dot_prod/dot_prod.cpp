@@ -36,7 +36,8 @@ public:
             host_dot_ = sum;
         });
         // A GPU dozes during a long host loop, and the next sample would pay for waking it.
-        if (!context.is_cpu()) enqueue(context);
+        constexpr std::uint64_t long_loop = 1U << 27U;
+        if (!context.is_cpu() && a_.size() >= long_loop) enqueue(context);
     }
 
     void verify(clr::Context& context) {
