@@ -17,6 +17,8 @@ PhaseVerdict measured_change(const Series& series, const std::vector<double>& at
                              double threshold) {
     const Difference change =
         test_new_values(series.old, attempts, {series.deviation, prior_weight});
+    // A CPU's speed drifts with its host's load, which can hide much of a slowdown for a while.
+    const double suspicion = series.record->device.type == "gpu" ? significance : 0.15;
     constexpr double widest = 50;
     const double old_ns = std::exp(mean(series.old));
     const double ratio = std::exp(change.estimate);
@@ -29,7 +31,7 @@ PhaseVerdict measured_change(const Series& series, const std::vector<double>& at
             .high = std::exp(std::min(change.high, widest)),
             .p = change.p,
             .old_runs = series.old.size(),
-            .suspect = ratio >= 1 + threshold && change.p / 2 < significance};
+            .suspect = ratio >= 1 + threshold && change.p / 2 < suspicion};
 }
 
 bool was_retested(const Series& series, double threshold) {
