@@ -7,6 +7,7 @@
 #include "model/text.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 namespace runner {
@@ -99,9 +100,7 @@ Case Axes::at(std::uint64_t position) const {
     };
     Case which;
     pick(sizes, which.size);
-    for (auto axis = params.rbegin(); axis != params.rend(); ++axis) {
-        pick(axis->second, which.params[axis->first]);
-    }
+    for (const auto& [name, values] : std::views::reverse(params)) pick(values, which.params[name]);
     pick(build_options, which.build_options);
     pick(kernels, which.kernel);
     pick(queues, which.queue);

@@ -33,6 +33,10 @@ std::vector<std::string> keys_of(Section section) {
                      hint.ends_with('?') ? "" : " (a plugin's parameters go under 'params')");
 }
 
+std::vector<NodePtr> items_or_none(const NodePtr& node) {
+    return node->kind == Node::Kind::list ? node->items : std::vector{node};
+}
+
 NodePtr make_node(Node node) {
     return std::make_shared<const Node>(std::move(node));
 }
@@ -89,9 +93,7 @@ JobSpec read_job_spec(const Node& map, Section section) {
                 spec.params[given.key] = {given};
             }
         } else if (entry.key == "include" || entry.key == "exclude") {
-            const bool none = entry.value->kind == Node::Kind::list && entry.value->items.empty();
-            if (!none)
-                (entry.key == "include" ? spec.include : spec.exclude) = items_of(entry.value);
+            (entry.key == "include" ? spec.include : spec.exclude) = items_or_none(entry.value);
         } else {
             // A map's own keys come before those that `<<` merged, and win over them.
             const std::string key = entry.key == "size" ? "sizes" : entry.key;
