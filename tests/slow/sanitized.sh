@@ -4,8 +4,10 @@
 set -euo pipefail
 
 source=$(realpath "$(dirname "$0")/../..")
-folder=$1 seconds=$2
+folder=$(realpath -m "$1") seconds=$2
+# Clang finds a deprecated call within libstdc++ 12's own stable_sort.
 flags="-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all -g1"
+flags+=" -Wno-deprecated-declarations"
 
 CC=clang-19 CXX=clang++-19 cmake -S "$source" -B "$folder" -G Ninja --log-level=WARNING \
     -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="$flags" -DCMAKE_CXX_FLAGS="$flags" -DCLRUNNER_SPIRV=OFF
