@@ -55,6 +55,11 @@ void check_line(std::string_view line, Place place) {
     if (line.substr(content).starts_with("\u00a0")) {
         refuse_at(content, "a no-break space as indent; use plain spaces");
     }
+    const std::size_t key_end = line.find_first_of(":\"'");
+    if (key_end != std::string_view::npos && line.substr(key_end).starts_with(":\u00a0")) {
+        refuse_at(key_end + 1, "a no-break space after the colon; use a plain space");
+    }
+    if (line.starts_with("```")) refuse_at(0, "a Markdown code fence; remove this line");
 }
 
 }  // namespace

@@ -98,6 +98,8 @@ BOOST_AUTO_TEST_CASE(faults_are_named_with_their_place) {
         {"expect_failure: false", "2:17", "the reason"},
         {"kernel: absent.cl", "2:9", "no kernel file"},
         {"name: caf\xe9", "2:7", "UTF-8"},
+        {"size:\u00a04", "2:6", "no-break space"},
+        {"```", "2:1", "code fence"},
         {"name: !env NAME", "2:7", "!env"},
         {"jobs: [{}]", "1:1", "beside 'jobs'"}};
     for (const auto& [text, place, cause] : faults) {
