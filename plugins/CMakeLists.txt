@@ -2,11 +2,11 @@ set(kernels "${PROJECT_SOURCE_DIR}/kernels")
 set(shipped FOLDER "${PROJECT_BINARY_DIR}/lib/clrunner/plugins" INSTALL lib/clrunner/plugins)
 
 clrunner_add_plugin(merklize SOURCES merklize/merklize.cpp ${shipped}
-    KERNELS "${kernels}/merklize/per_level.cl" "${kernels}/merklize/simd.cl"
+    KERNELS "${kernels}/merklize/per_level.cl" "${kernels}/merklize/simd.cl LANES=8,16"
             "${kernels}/merklize/fused.cl MULTIPLY_ADD=0,1"
             "${kernels}/merklize/known_answer.cl MULTIPLY_ADD=0,1"
     INCLUDES "${kernels}/merklize/blake3.cl" "${kernels}/merklize/node.cl"
-             "${kernels}/merklize/lanes8.cl" "${kernels}/merklize/lanes16.cl"
+             "${kernels}/merklize/lanes.cl" "${kernels}/merklize/lanes_avx512.cl"
              "${kernels}/common/streaming.cl")
 
 clrunner_add_plugin(scan SOURCES scan/scan.cpp ${shipped}

@@ -1,9 +1,9 @@
 // For CPUs: each work-item climbs `levels` levels, from `width` neighbouring nodes of the level of
 // `count`, while they are in its cache. It makes a hash in each lane of a vector.
-#if defined(__AVX512F__) && !defined(EIGHT_LANES)
-#include "lanes16.cl"
+#if LANES == 16 && defined(__AVX512F__)
+#include "lanes_avx512.cl"
 #else
-#include "lanes8.cl"
+#include "lanes.cl"
 #endif
 
 #include "blake3.cl"

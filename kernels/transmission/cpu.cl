@@ -5,7 +5,11 @@
 // A smaller copy stays in the cache, and is faster through it.
 #define STREAM_FROM (8 << 20)
 
+#ifdef CLRUNNER_SPIRV
+#define PAGES 1  // More pay only with FETCH_AHEAD, which a module lacks.
+#else
 #define PAGES 4
+#endif
 #define PAGE_LINES 64
 #define BLOCK (PAGES * PAGE_LINES * 64)
 

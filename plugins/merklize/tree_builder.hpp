@@ -29,7 +29,7 @@ public:
         : variant_{context.choose(variant, context.is_cpu() ? "simd" : "fused")},
           kernel_{context.kernel(variant_ + ".cl",
                                  variant_ == "per_level" ? "hash_level" : "hash_subtrees",
-                                 variant_ == "fused" ? hash_defines(context) : "")},
+                                 defines(context))},
           group_{context.work_group_size({kernel_}, variant_ == "simd" ? 1 : 256)},
           compute_units_{context.compute_units()} {}
 
@@ -58,6 +58,12 @@ private:
         std::uint32_t width = 1;
         std::uint32_t levels = 1;
     };
+
+    [[nodiscard]] std::string defines(const clr::Context& context) const {
+        if (variant_ != "simd") return variant_ == "fused" ? hash_defines(context) : "";
+        const bool wide = context.device().getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_INT>() >= 16;
+        return wide ? "LANES=16" : "LANES=8";
+    }
 
     static Climb climb_between(std::uint64_t first_width, std::uint64_t last_width) {
         return {static_cast<std::uint32_t>(first_width),

@@ -10,11 +10,11 @@ BOOST_AUTO_TEST_CASE(every_variant_from_two_leaves_up) {
         17UL * 3);
 }
 
-BOOST_AUTO_TEST_CASE(eight_lanes_also_where_the_processor_has_sixteen) {
+BOOST_AUTO_TEST_CASE(both_vector_widths_whatever_the_processor) {
     expect_passes(
-        "- {plugin: merklize, sizes: 2..2^13, build_options: -DEIGHT_LANES, params: {variant: "
-        "simd}}",
-        13);
+        "- {plugin: merklize, sizes: 2..2^13, build_options: [-DLANES=8, -DLANES=16], "
+        "params: {variant: simd}}",
+        26);
 }
 
 BOOST_AUTO_TEST_CASE(awkward_and_random_work_group_sizes) {

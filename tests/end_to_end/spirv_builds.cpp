@@ -71,7 +71,7 @@ BOOST_AUTO_TEST_CASE(every_shipped_module_is_valid_and_has_its_ptx) {
             grep -q '\.entry' "$module.$(sha1sum <"$module" | cut -c1-12).ptx"
             echo
         done | wc -l)")
-                             .out) >= 26);
+                             .out) >= 27);
 }
 
 BOOST_FIXTURE_TEST_CASE(a_users_module_runs_and_its_digest_is_recorded, OwnModule) {

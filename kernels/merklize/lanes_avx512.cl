@@ -1,6 +1,5 @@
 // Turns sixteen nodes' words into vectors with a node per lane, and back. For AVX-512, where any
 // shuffle of two vectors is one instruction. Each step rotates the bits of a word's index by one.
-#define LANES 16
 #define WORD uint16
 
 #define COUNTING (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
