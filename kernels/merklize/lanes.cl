@@ -8,7 +8,7 @@
 #endif
 
 #ifdef CLRUNNER_SPIRV
-// From a module, rotate() on vectors makes the hash three times as slow on some PoCL versions.
+// From a module, rotate() on vectors makes the hash three times as slow on PoCL 5.
 #define ROTATE_RIGHT(x, bits) (((x) >> (bits)) | ((x) << (32 - (bits))))
 #endif
 
