@@ -1,5 +1,7 @@
 // A work-item's share of a dot product. A group reads a block of four vectors per item, which keeps
 // eight loads in flight, and then strides past the other groups' blocks.
+#pragma once
+
 #include "elements.cl"
 
 T strided_dot(global const T* a, global const T* b, ulong count) {

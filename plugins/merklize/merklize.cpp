@@ -109,10 +109,8 @@ public:
     void verify(clr::Context& context) const {
         std::span<const Node> children = leaves_;
         for (std::uint64_t count = leaves_.size() / 2; count > 0; count /= 2) {
-            clr::parallel_for(count, [&](std::uint64_t begin, std::uint64_t end) {
-                for (std::uint64_t i = begin; i < end; ++i) {
-                    expect_slot(count + i, hash_pair(children[2 * i], children[2 * i + 1]));
-                }
+            clr::parallel_for(count, [&](std::uint64_t i) {
+                expect_slot(count + i, hash_pair(children[2 * i], children[2 * i + 1]));
             });
             children = tree_.subspan(count, count);
         }

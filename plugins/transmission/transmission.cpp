@@ -39,11 +39,8 @@ public:
 
         // No byte equals the poison, so even one that did not move shows.
         const clr::Random random = context.random_stream();
-        clr::parallel_for(source_.size(), [&](std::uint64_t begin, std::uint64_t end) {
-            for (std::uint64_t i = begin; i < end; ++i) {
-                source_[i] =
-                    std::min<std::uint8_t>(random.at<std::uint8_t>(i), clr::poison_byte - 1);
-            }
+        clr::parallel_for(source_.size(), [&](std::uint64_t i) {
+            source_[i] = std::min<std::uint8_t>(random.at<std::uint8_t>(i), clr::poison_byte - 1);
         });
     }
 

@@ -80,9 +80,8 @@ void in_pieces(std::uint64_t count, const Use& use) {
 template <class T, class Value>
 void generate(Context& context, const Buffer<T>& buffer, const Value& value) {
     in_pieces<T>(buffer.size(), [&](std::span<T> piece, std::uint64_t first) {
-        parallel_for(piece.size(), [&](std::uint64_t begin, std::uint64_t end) {
-            for (std::uint64_t i = begin; i < end; ++i) piece[i] = static_cast<T>(value(first + i));
-        });
+        parallel_for(piece.size(),
+                     [&](std::uint64_t i) { piece[i] = static_cast<T>(value(first + i)); });
         context.store(piece, buffer, first);
     });
 }

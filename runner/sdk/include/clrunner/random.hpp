@@ -37,9 +37,7 @@ public:
 
     template <class T>
     void fill(std::span<T> values) const {
-        parallel_for(values.size(), [&](std::uint64_t begin, std::uint64_t end) {
-            for (std::uint64_t i = begin; i < end; ++i) values[i] = at<T>(i);
-        });
+        parallel_for(values.size(), [&](std::uint64_t i) { values[i] = at<T>(i); });
     }
 
 private:

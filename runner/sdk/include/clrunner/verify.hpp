@@ -15,11 +15,9 @@ namespace clrunner {
 /// Every `actual[i]` equals `expected(i)`, which may be called from several threads. NaN fails.
 template <class Values, class Expected>
 void expect_equal(const char* what, const Values& actual, const Expected& expected) {
-    parallel_for(actual.size(), [&](std::uint64_t begin, std::uint64_t end) {
-        for (std::uint64_t i = begin; i < end; ++i) {
-            const auto right = expected(i);
-            if (actual[i] != right) throw Wrong{what, "[", i, "] is ", actual[i], ", not ", right};
-        }
+    parallel_for(actual.size(), [&](std::uint64_t i) {
+        const auto right = expected(i);
+        if (actual[i] != right) throw Wrong{what, "[", i, "] is ", actual[i], ", not ", right};
     });
 }
 
@@ -27,14 +25,12 @@ void expect_equal(const char* what, const Values& actual, const Expected& expect
 template <class Values, class Expected>
 void expect_near(const char* what, const Values& actual, const Expected& expected,
                  double relative) {
-    parallel_for(actual.size(), [&](std::uint64_t begin, std::uint64_t end) {
-        for (std::uint64_t i = begin; i < end; ++i) {
-            const auto right = expected(i);
-            if (actual[i] == right) continue;
-            const double bound = relative * static_cast<double>(std::abs(right));
-            if (!std::isfinite(bound) || !(std::abs(actual[i] - right) <= bound)) {
-                throw Wrong{what, "[", i, "] is ", actual[i], ", not ", right, " within ", bound};
-            }
+    parallel_for(actual.size(), [&](std::uint64_t i) {
+        const auto right = expected(i);
+        if (actual[i] == right) return;
+        const double bound = relative * static_cast<double>(std::abs(right));
+        if (!std::isfinite(bound) || !(std::abs(actual[i] - right) <= bound)) {
+            throw Wrong{what, "[", i, "] is ", actual[i], ", not ", right, " within ", bound};
         }
     });
 }
@@ -102,13 +98,10 @@ private:
 template <class Values, class Terms>
 void expect_sums(const char* what, const Values& actual, std::uint64_t depth, const Terms& terms) {
     const ReferenceSum<typename Values::value_type> empty{depth};
-    parallel_for(actual.size(), [&](std::uint64_t begin, std::uint64_t end) {
-        for (std::uint64_t i = begin; i < end; ++i) {
-            auto sum = empty;
-            terms(i, sum);
-            if (!sum.accepts(actual[i]))
-                throw Wrong{what, "[", i, "] is ", sum.difference(actual[i])};
-        }
+    parallel_for(actual.size(), [&](std::uint64_t i) {
+        auto sum = empty;
+        terms(i, sum);
+        if (!sum.accepts(actual[i])) throw Wrong{what, "[", i, "] is ", sum.difference(actual[i])};
     });
 }
 
