@@ -117,16 +117,27 @@ private:
     std::vector<Level> levels_;
 };
 
+/// Where the tiles of a single-pass scan post their sums; see letters.cl.
 template <class T>
-class SinglePassScanner : public Scanner<T> {
+struct Post {
+    Post(clr::Context& context, std::uint64_t tiles)
+        : mailboxes{context.zeroed<std::uint64_t>(tiles * sizeof(T) / 4)},
+          tickets{context.zeroed<std::uint32_t>(1)} {}
+
+    clr::Buffer<std::uint64_t> mailboxes;
+    clr::Buffer<std::uint32_t> tickets;
+    std::uint32_t launches = 0;
+};
+
+/// A single pass with a tile per work-group.
+template <class T>
+class GpuScanner : public Scanner<T> {
 public:
-    SinglePassScanner(clr::Context& context, const std::string& name)
-        : cpu_{name == "cpu"},
-          kernel_{context.kernel(name + ".cl", "scan_all", clr::type_define<T>())},
-          tile_{context.work_group_size({kernel_}, cpu_ ? 1 : 128)},
-          tiles_{clr::divide_up(context.size(), cpu_ ? cpu_tile : tile_.length())},
-          mailboxes_{context.zeroed<std::uint64_t>(tiles_ * sizeof(T) / 4)},
-          tickets_{context.zeroed<std::uint32_t>(1)} {
+    GpuScanner(clr::Context& context, const std::string& name)
+        : kernel_{context.kernel(name + ".cl", "scan_all", clr::type_define<T>())},
+          tile_{context.work_group_size({kernel_}, 128)},
+          tiles_{clr::divide_up(context.size(), tile_.length())},
+          post_{context, tiles_} {
         if (name == "single_pass_ptx" && tile_.group % 32 != 0) {
             throw clr::Skip{"single_pass_ptx needs a work_group_size that is a multiple of 32"};
         }
@@ -134,31 +145,48 @@ public:
 
     void enqueue(clr::Context& context, const clr::Buffer<T>& in, const clr::Buffer<T>& out,
                  std::uint32_t exclusive) override {
-        const auto bind = [&](auto... local) {
-            return kernel_.bind(in, out, mailboxes_, tickets_, in.size(), exclusive, ++launches_,
-                                local...);
-        };
-        if (cpu_) return context.launch(bind(), {tiles_}, {tile_.group});
-        context.launch(bind(tile_.scratch(), tile_.before()), {tiles_ * tile_.group},
-                       {tile_.group});
+        kernel_.bind(in, out, post_.mailboxes, post_.tickets, in.size(), exclusive,
+                     ++post_.launches, tile_.scratch(), tile_.before());
+        context.launch(kernel_, {tiles_ * tile_.group}, {tile_.group});
     }
 
     /// At worst each tile adds to the prefix of the one before it. Adding a zero rounds nothing, so
     /// a window of k tiles costs no more than k steps of that chain.
-    [[nodiscard]] std::uint64_t depth() const override {
-        return cpu_ ? cpu_tile / 8 + 48 + tiles_ : 3 * tile_.depth() + 2 * tiles_;
-    }
+    [[nodiscard]] std::uint64_t depth() const override { return 3 * tile_.depth() + 2 * tiles_; }
 
 private:
-    static constexpr std::uint64_t cpu_tile = 16384;  // TILE in cpu.cl.
-
-    bool cpu_;
     clr::Kernel kernel_;
     RegisterTile<T> tile_;
     std::uint64_t tiles_;
-    clr::Buffer<std::uint64_t> mailboxes_;
-    clr::Buffer<std::uint32_t> tickets_;
-    std::uint32_t launches_ = 0;
+    Post<T> post_;
+};
+
+/// A single pass with a tile per work-item.
+template <class T>
+class CpuScanner : public Scanner<T> {
+public:
+    explicit CpuScanner(clr::Context& context)
+        : kernel_{context.kernel("cpu.cl", "scan_all", clr::type_define<T>())},
+          group_{context.work_group_size({kernel_}, 1)},
+          tiles_{clr::divide_up(context.size(), tile)},
+          post_{context, tiles_} {}
+
+    void enqueue(clr::Context& context, const clr::Buffer<T>& in, const clr::Buffer<T>& out,
+                 std::uint32_t exclusive) override {
+        kernel_.bind(in, out, post_.mailboxes, post_.tickets, in.size(), exclusive,
+                     ++post_.launches);
+        context.launch(kernel_, {tiles_}, {group_});
+    }
+
+    [[nodiscard]] std::uint64_t depth() const override { return tile / 8 + 48 + tiles_; }
+
+private:
+    static constexpr std::uint64_t tile = 16384;  // TILE in cpu.cl.
+
+    clr::Kernel kernel_;
+    std::uint64_t group_;
+    std::uint64_t tiles_;
+    Post<T> post_;
 };
 
 template <class T>
@@ -181,7 +209,8 @@ std::unique_ptr<Scanner<T>> make_scanner(clr::Context& context) {
         throw clr::Skip{"single_pass_ptx needs an NVIDIA GPU of compute capability 7 or more"};
     }
     context.require(atomics);
-    return std::make_unique<SinglePassScanner<T>>(context, name);
+    if (name == "cpu") return std::make_unique<CpuScanner<T>>(context);
+    return std::make_unique<GpuScanner<T>>(context, name);
 }
 
 }  // namespace scan
