@@ -43,7 +43,7 @@ install(TARGETS runner RUNTIME DESTINATION bin)
 file(GLOB template CONFIGURE_DEPENDS sdk/template/*)
 file(GLOB page CONFIGURE_DEPENDS report/page/*.js report/page/*.css report/page/*.html)
 clrunner_ship(runner_kernels share/clrunner/kernels ../kernels/runner/memory_stream.cl
-              ../kernels/common/streaming.cl)
+              ../kernels/runner/lead_in.cl ../kernels/common/streaming.cl)
 clrunner_ship(runner_template share/clrunner/template ${template})
 clrunner_ship(runner_page share/clrunner/page ${page})
 add_dependencies(runner runner_kernels runner_template runner_page)

@@ -35,9 +35,6 @@ public:
             for (std::uint64_t i = 0; i < a_.size(); ++i) sum += a_[i] * b_[i];
             host_dot_ = sum;
         });
-        // A GPU dozes during a long host loop, and the next sample would pay for waking it.
-        constexpr std::uint64_t long_loop = 1U << 27U;
-        if (!context.is_cpu() && a_.size() >= long_loop) enqueue(context);
     }
 
     void verify(clr::Context& context) {

@@ -86,6 +86,7 @@ std::uint64_t Axes::count() const {
     times(builds);
     times(caches);
     times(queues);
+    times(lead_ins);
     times(kernels);
     times(build_options);
     for (const auto& [name, values] : params) times(values);
@@ -103,6 +104,7 @@ Case Axes::at(std::uint64_t position) const {
     for (const auto& [name, values] : std::views::reverse(params)) pick(values, which.params[name]);
     pick(build_options, which.build_options);
     pick(kernels, which.kernel);
+    pick(lead_ins, which.lead_in);
     pick(queues, which.queue);
     pick(caches, which.cache);
     which.build = is_module_path(which.kernel) ? Build::spirv : Build::source;
@@ -120,7 +122,8 @@ bool Axes::contains(const Case& which) const {
     };
     return allows(devices, which.device) && allows(sizes, which.size) &&
            allows(builds, which.build) && allows(caches, which.cache.value_or(Cache{})) &&
-           allows(queues, which.queue.value_or(Queue{})) && allows(kernels, which.kernel) &&
+           allows(queues, which.queue.value_or(Queue{})) &&
+           allows(lead_ins, which.lead_in.value_or(LeadIn{})) && allows(kernels, which.kernel) &&
            allows(build_options, which.build_options) && std::ranges::all_of(params, holds_value);
 }
 
@@ -130,6 +133,7 @@ Axes read_axes(const JobSpec& spec, const Plugin& plugin) {
     axes.builds = read_choices<Build>(spec, "build");
     axes.caches = read_choices<Cache>(spec, "cache");
     axes.queues = read_choices<Queue>(spec, "queue");
+    axes.lead_ins = read_choices<LeadIn>(spec, "lead_in");
     axes.kernels = read_each(spec, "kernel", read_kernel);
     axes.build_options = read_each(spec, "build_options", [](const Node& item) {
         return std::string{trimmed(item.scalar())};

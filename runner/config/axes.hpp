@@ -17,6 +17,7 @@ struct Axes {
     std::vector<Build> builds;
     std::vector<Cache> caches;
     std::vector<Queue> queues;
+    std::vector<LeadIn> lead_ins;
     std::vector<std::string> kernels;
     std::vector<std::string> build_options;
     std::map<std::string, std::vector<Value>> params;

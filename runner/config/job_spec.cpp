@@ -9,8 +9,8 @@ namespace runner {
 namespace {
 
 std::vector<std::string> keys_of(Section section) {
-    std::vector<std::string> keys{"device", "sizes", "size",   "build",        "params",
-                                  "cache",  "queue", "kernel", "build_options"};
+    std::vector<std::string> keys{"device", "sizes", "size",    "build",  "params",
+                                  "cache",  "queue", "lead_in", "kernel", "build_options"};
     if (section == Section::exclude) return keys;
     keys.insert(keys.end(), {"name", "iterations", "warmup", "seed", "timeout", "verify",
                              "min_devices", "expect_failure"});

@@ -73,7 +73,7 @@ Parameter read_parameter(const clrunner_parameter* table) {
     Parameter parameter;
     parameter.name = checked_name(declared.name, "parameter name");
     // Ids list parameters and these settings side by side.
-    const std::set<std::string> reserved{"cache", "queue", "kernel", "build_options"};
+    const std::set<std::string> reserved{"cache", "queue", "lead_in", "kernel", "build_options"};
     if (reserved.contains(parameter.name)) {
         throw Refusal{"its parameter {} has the name of a config key", parameter.name};
     }

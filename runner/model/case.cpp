@@ -34,6 +34,7 @@ Settings asked_settings(const Case& which) {
     }
     if (which.cache) settings["cache"] = name_of(*which.cache);
     if (which.queue) settings["queue"] = name_of(*which.queue);
+    if (which.lead_in) settings["lead_in"] = name_of(*which.lead_in);
     if (!which.kernel.empty()) settings["kernel"] = file_label(*which.job, which.kernel);
     if (!which.build_options.empty()) settings["build_options"] = which.build_options;
     return settings;
@@ -58,10 +59,11 @@ std::string method_text(const Method& method) {
 std::string case_identity(const Case& which) {
     const Job& job = *which.job;
     std::string identity =
-        fmt::format("{}\n{}\n{} {} {} {} {}\n{}\n{}\n{}\n{}", job.name, job.plugin->path,
+        fmt::format("{}\n{}\n{} {} {} {} {} {}\n{}\n{}\n{}\n{}", job.name, job.plugin->path,
                     which.device->label, which.size, name_of(which.build),
                     name_of(which.cache.value_or(Cache{})), name_of(which.queue.value_or(Queue{})),
-                    method_text(job.method), job.expect_failure, which.kernel, which.build_options);
+                    name_of(which.lead_in.value_or(LeadIn{})), method_text(job.method),
+                    job.expect_failure, which.kernel, which.build_options);
     for (const auto& [name, value] : which.params) {
         if (value != job.plugin->parameter(name)->fallback) {
             identity += fmt::format("\n{}={}", name, to_text(value));
@@ -82,6 +84,7 @@ std::string reproduce_command(const Case& which, const std::string& program, boo
     if (which.build != Build::source) set("build", name_of(which.build));
     if (which.cache) set("cache", name_of(*which.cache));
     if (which.queue) set("queue", name_of(*which.queue));
+    if (which.lead_in) set("lead_in", name_of(*which.lead_in));
     if (!which.kernel.empty()) set("kernel", which.kernel);
     if (!which.build_options.empty()) set("build_options", which.build_options);
     for (const auto& [name, value] : which.params) set("params." + name, to_text(value));

@@ -45,6 +45,7 @@ struct Case {
     Build build = Build::source;
     std::optional<Cache> cache;
     std::optional<Queue> queue;
+    std::optional<LeadIn> lead_in;
     std::string kernel;
     std::string build_options;
     Values params;  ///< Only those asked for.

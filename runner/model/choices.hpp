@@ -13,6 +13,7 @@ enum class Status : std::uint8_t { passed, wrong, error, crashed, timeout, skipp
 enum class Build : std::uint8_t { source, spirv, spirv_native };
 enum class Cache : std::uint8_t { warm, cold };
 enum class Queue : std::uint8_t { in_order, out_of_order };
+enum class LeadIn : std::uint8_t { automatic, spin, none };
 enum class Verify : std::uint8_t { last, every };
 enum class ParameterType : std::uint8_t { integer, real, choice, text, input, output };
 
@@ -27,6 +28,9 @@ constexpr auto names_of(Cache /*set*/) {
 }
 constexpr auto names_of(Queue /*set*/) {
     return std::array{"in_order", "out_of_order"};
+}
+constexpr auto names_of(LeadIn /*set*/) {
+    return std::array{"auto", "spin", "none"};
 }
 constexpr auto names_of(Verify /*set*/) {
     return std::array{"last", "every"};

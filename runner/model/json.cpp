@@ -120,6 +120,7 @@ void task_fields(auto& task, const auto& field) {
     field("build", task.build);
     field("cache", task.cache);
     field("queue", task.queue);
+    field("lead_in", task.lead_in);
     field("kernel", task.kernel);
     field("build_options", task.build_options);
     field("iterations", task.method.iterations);
@@ -138,6 +139,7 @@ void phase_fields(auto& phase, const auto& field) {
     field("spread", phase.spread);
     field.optional("command_sum_ns", phase.command_sum_ns);
     field("wall_ns", phase.wall_ns);
+    field.optional("lead_in_ns", phase.lead_in_ns);
     field("bytes", phase.bytes);
     field.optional("items", phase.items);
     field.optional("unit", phase.unit);

@@ -21,6 +21,7 @@ struct Phase {
     double spread = 0;          ///< The interquartile range over the median.
     double command_sum_ns = 0;  ///< The median sum of the commands' own times.
     double wall_ns = 0;         ///< The median time that the host waited.
+    double lead_in_ns = 0;      ///< The median untimed run before the first launch.
     std::uint64_t bytes = 0;
     std::uint64_t items = 0;
     std::string unit;

@@ -37,6 +37,7 @@ struct Task {
     Build build = Build::source;
     Cache cache = Cache::warm;
     Queue queue = Queue::in_order;
+    LeadIn lead_in = LeadIn::automatic;
     std::string kernel;
     std::string build_options;
     Method method;
@@ -51,6 +52,7 @@ inline Task task_for(const Case& which) {
             .build = which.build,
             .cache = which.cache.value_or(Cache{}),
             .queue = which.queue.value_or(Queue{}),
+            .lead_in = which.lead_in.value_or(LeadIn{}),
             .kernel = which.kernel,
             .build_options = which.build_options,
             .method = which.job->method};

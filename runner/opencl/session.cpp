@@ -24,4 +24,11 @@ Timeline& Session::timeline(Queue kind) {
     return timelines_.try_emplace(kind, context_, queue, out_of_order).first->second;
 }
 
+cl_kernel Session::lead_in(LeadIn asked) {
+    const bool spin = asked == LeadIn::automatic ? device_.type == "gpu" : asked == LeadIn::spin;
+    if (!spin) return nullptr;
+    if (!lead_in_) lead_in_.emplace(context_, builder_);
+    return lead_in_->handle();
+}
+
 }  // namespace runner

@@ -3,9 +3,11 @@
 
 #include "model/task.hpp"
 #include "opencl/builder.hpp"
+#include "opencl/lead_in.hpp"
 #include "opencl/timeline.hpp"
 
 #include <map>
+#include <optional>
 
 namespace runner {
 
@@ -15,6 +17,8 @@ public:
 
     /// Skips the case if the device has no such queue.
     Timeline& timeline(Queue kind);
+    /// The kernel to pass to Timeline::begin(), or null.
+    cl_kernel lead_in(LeadIn asked);
 
     [[nodiscard]] const Device& device() const { return device_; }
     [[nodiscard]] const cl::Device& handle() const { return handle_; }
@@ -27,6 +31,7 @@ private:
     cl::Context context_;
     Builder builder_;
     std::map<Queue, Timeline> timelines_;
+    std::optional<LeadInKernel> lead_in_;
 };
 
 }  // namespace runner

@@ -8,10 +8,33 @@
 
 namespace runner {
 
-void Timeline::begin(bool device_clock) {
+namespace {
+
+struct Stamps {
+    cl_ulong start;
+    cl_ulong end;
+};
+
+Stamps stamps_of(const cl::Event& event) {
+    const auto start = event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+    const auto end = event.getProfilingInfo<CL_PROFILING_COMMAND_END>();
+    if (start == 0 || end < start) {
+        throw CaseFailure{Status::error,
+                          "clGetEventProfilingInfo gave impossible timestamps: a command "
+                          "started at {} ns and ended at {} ns",
+                          start, end};
+    }
+    return {start, end};
+}
+
+}  // namespace
+
+void Timeline::begin(bool device_clock, cl_kernel lead_in) {
     wait();
     in_group_ = true;
     device_clock_ = device_clock;
+    lead_in_ = device_clock ? lead_in : nullptr;
+    led_in_ = false;
     if (device_clock) gate_ = cl::UserEvent{context_};
     began_ = Clock::now();
 }
@@ -19,7 +42,8 @@ void Timeline::begin(bool device_clock) {
 Timing Timeline::end() {
     release();
     if (!events_.empty()) finish();
-    Timing timing{.wall_ns = std::round(seconds_since(began_) * 1e9), .commands = events_.size()};
+    Timing timing{.wall_ns = std::round(seconds_since(began_) * 1e9),
+                  .commands = events_.size() - (led_in_ ? 1 : 0)};
     wait();
     if (device_clock_) read_timestamps(timing);
     in_group_ = false;
@@ -30,26 +54,24 @@ Timing Timeline::end() {
 void Timeline::read_timestamps(Timing& timing) const {
     cl_ulong first = UINT64_MAX;
     cl_ulong last = 0;
-    for (const cl::Event& event : events_) {
-        const auto start = event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
-        const auto end = event.getProfilingInfo<CL_PROFILING_COMMAND_END>();
-        if (start == 0 || end < start) {
-            throw CaseFailure{Status::error,
-                              "clGetEventProfilingInfo gave impossible timestamps: a command "
-                              "started at {} ns and ended at {} ns",
-                              start, end};
-        }
+    for (const cl::Event& event : std::span{events_}.last(timing.commands)) {
+        const auto [start, end] = stamps_of(event);
         first = std::min(first, start);
         last = std::max(last, end);
         timing.command_sum_ns += static_cast<double>(end - start);
     }
-    if (!events_.empty()) timing.span_ns = static_cast<double>(last - first);
+    if (timing.commands > 0) timing.span_ns = static_cast<double>(last - first);
     // The slack is for clocks that drift or tick coarsely.
     if (timing.span_ns > 1.1 * timing.wall_ns + 1e6) {
         throw CaseFailure{Status::error,
                           "clGetEventProfilingInfo gave impossible timestamps: commands spanned "
                           "{} ns, but the host waited only {} ns",
                           timing.span_ns, timing.wall_ns};
+    }
+    if (led_in_) {
+        const auto [start, end] = stamps_of(events_.front());
+        timing.lead_in_ns = static_cast<double>(end - start);
+        timing.wall_ns = std::max(timing.wall_ns - timing.lead_in_ns, 0.0);
     }
 }
 
@@ -73,6 +95,16 @@ void Timeline::add(cl::Event event) {
 
 void Timeline::launch(cl_kernel kernel, std::span<const std::size_t> global,
                       const std::size_t* local) {
+    if (in_group_ && lead_in_ != nullptr && events_.empty()) {
+        constexpr std::size_t one = 1;
+        enqueue(lead_in_, {&one, 1}, &one);
+        led_in_ = true;
+    }
+    enqueue(kernel, global, local);
+}
+
+void Timeline::enqueue(cl_kernel kernel, std::span<const std::size_t> global,
+                       const std::size_t* local) {
     const auto after = dependencies();
     cl::Event event;
     const Activity activity{"clEnqueueNDRangeKernel"};

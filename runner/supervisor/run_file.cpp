@@ -24,6 +24,7 @@ Json axes_json(const Axes& axes) {
     list(json, "build", axes.builds, name);
     list(json, "cache", axes.caches, name);
     list(json, "queue", axes.queues, name);
+    list(json, "lead_in", axes.lead_ins, name);
     list(json, "kernel", axes.kernels, itself);
     list(json, "build_options", axes.build_options, itself);
     for (const auto& [key, values] : axes.params) {

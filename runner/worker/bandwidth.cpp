@@ -78,7 +78,7 @@ double measure_peak(Session& session) {
     for (const auto& way : ways) {
         std::vector<double> times;
         for (int i = 0; i < 5; ++i) {
-            timeline.begin(true);
+            timeline.begin(true, session.lead_in(LeadIn::automatic));
             way();
             times.push_back(timeline.end().span_ns);
         }

@@ -89,7 +89,7 @@ void measure_into(Outcome& outcome, const Task& task, Session& session) {
     std::optional<MemoryStream> eviction;
     if (eviction_bytes > 0) eviction.emplace(session, timeline, eviction_bytes);
     // Before every phase, since an upload would warm the cache for the kernel after it.
-    PhaseRecorder recorder{timeline, [&] {
+    PhaseRecorder recorder{timeline, session.lead_in(task.lead_in), [&] {
                                if (eviction) eviction->read();
                            }};
     Bench bench{&task, &session, &timeline, &recorder, host_available};

@@ -40,7 +40,7 @@ void PhaseRecorder::begin_phase(const Phase& declared) {
                           declared.name};
     }
     before_phase_();
-    timeline_->begin(series_[next_].phase.clock == "device");
+    timeline_->begin(series_[next_].phase.clock == "device", lead_in_);
 }
 
 void PhaseRecorder::end_phase() {
@@ -57,6 +57,7 @@ void PhaseRecorder::end_phase() {
     series.phase.samples_ns.push_back(device_clock ? timing.span_ns : timing.wall_ns);
     series.command_sums_ns.push_back(timing.command_sum_ns);
     series.walls_ns.push_back(timing.wall_ns);
+    series.lead_ins_ns.push_back(timing.lead_in_ns);
 }
 
 bool PhaseRecorder::medians_are_stable() const {
@@ -74,6 +75,7 @@ std::vector<Phase> PhaseRecorder::summaries() const {
         phase.spread = std::round(relative_spread(phase.samples_ns) * 1e5) / 1e5;
         phase.command_sum_ns = median(series.command_sums_ns);
         phase.wall_ns = median(series.walls_ns);
+        phase.lead_in_ns = median(series.lead_ins_ns);
     }
     return phases;
 }

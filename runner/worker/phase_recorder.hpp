@@ -13,8 +13,8 @@ namespace runner {
 class PhaseRecorder {
 public:
     /// `before_phase` is untimed.
-    PhaseRecorder(Timeline& timeline, std::function<void()> before_phase)
-        : timeline_{&timeline}, before_phase_{std::move(before_phase)} {}
+    PhaseRecorder(Timeline& timeline, cl_kernel lead_in, std::function<void()> before_phase)
+        : timeline_{&timeline}, lead_in_{lead_in}, before_phase_{std::move(before_phase)} {}
 
     void begin_iteration(bool keep_samples);
     void end_iteration();
@@ -31,9 +31,11 @@ private:
         Phase phase;
         std::vector<double> command_sums_ns{};
         std::vector<double> walls_ns{};
+        std::vector<double> lead_ins_ns{};
     };
 
     Timeline* timeline_;
+    cl_kernel lead_in_;
     std::function<void()> before_phase_;
     std::vector<Series> series_;
     std::size_t next_ = 0;

@@ -86,6 +86,8 @@ class Contests:
             *(Contest({"plugin": "transmission", "size": size},
                       {"cudaMemcpy": self.program("cuda", "copy")},
                       ("upload", "kernel", "download")) for size in (2**28, 2**30)),
+            Contest({"plugin": "transmission", "size": 1},
+                    {"a CUDA kernel": self.program("cuda", "copy")}),
         ]
 
     def for_cpu(self) -> list[Contest]:

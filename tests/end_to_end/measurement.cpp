@@ -15,6 +15,38 @@ BOOST_FIXTURE_TEST_CASE(a_phase_spans_from_first_start_to_last_end, FakeSandbox)
     BOOST_TEST(!phase.contains("bytes_per_s"));
 }
 
+BOOST_FIXTURE_TEST_CASE(a_gpus_launches_have_a_lead_in_that_is_not_timed, FakeSandbox) {
+    const Json all = records_of("{plugin: transmission, size: 9, lead_in: [auto, none]}");
+    BOOST_TEST(all[0]["phases"]["kernel"]["lead_in_ns"] == 250'000);
+    BOOST_TEST(!all[0]["phases"]["upload"].contains("lead_in_ns"));
+    BOOST_TEST(!all[1]["phases"]["kernel"].contains("lead_in_ns"));
+    BOOST_TEST(mentions(all[1]["reproduce"], "lead_in=none"));
+    for (const Json& record : all) {
+        BOOST_TEST(record["phases"]["kernel"]["median_ns"] == 100'000);
+        BOOST_TEST(record["phases"]["kernel"]["command_sum_ns"] == 100'000);
+    }
+}
+
+BOOST_FIXTURE_TEST_CASE(a_cpu_has_a_lead_in_only_when_asked, Sandbox) {
+    const Json all = records_of(
+        "{plugin: scan, size: 99, iterations: 2, lead_in: [auto, spin], "
+        "queue: [in_order, out_of_order]}");
+    BOOST_TEST(all_passed(all, 4));
+    for (const Json& record : all) {
+        const bool asked = record["settings"]["lead_in"] == "spin";
+        BOOST_TEST(record["phases"]["kernel"].contains("lead_in_ns") == asked);
+    }
+}
+
+BOOST_FIXTURE_TEST_CASE(a_driver_without_a_compiler_runs_modules_without_the_lead_in, FakeSandbox) {
+    variables["FAKE_FAULT"] = "no_compiler";
+    variables["FAKE_SPIRV"] = "SPIR-V_1.4";
+    const Json all =
+        records_of("{plugin: transmission, size: 9, build: spirv, lead_in: [auto, none]}");
+    BOOST_TEST(ended(all[0], "error", "CL_COMPILER_NOT_AVAILABLE", "Set lead_in: none"));
+    BOOST_TEST(ended(all[1], "passed"));
+}
+
 BOOST_FIXTURE_TEST_CASE(rates_and_the_share_of_the_peak, FakeSandbox) {
     // Every kernel takes 100 us, and the peak is measured on 4 MiB.
     const Json run =

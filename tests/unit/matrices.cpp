@@ -20,13 +20,14 @@ BOOST_AUTO_TEST_CASE(every_list_is_an_axis) {
         build: [source, spirv]
         cache: [warm, cold]
         queue: [in_order, out_of_order]
+        lead_in: [spin, none]
         kernel: ["", k.cl]
         build_options: [-DA, -DB]
         params: {type: [f32, u32], work_group_size: 32..128})");
-    BOOST_TEST(all.cases.size() == 2U * 3 * 2 * 2 * 2 * 2 * 2 * 2 * 3);
+    BOOST_TEST(all.cases.size() == 2U * 3 * 2 * 2 * 2 * 2 * 2 * 2 * 2 * 3);
     BOOST_TEST(all.cases.back().id ==
-               "scan/8/spirv/build_options=-DB,cache=cold,kernel=k.cl,queue=out_of_order,"
-               "type=u32,work_group_size=128/acme-gpu1");
+               "scan/8/spirv/build_options=-DB,cache=cold,kernel=k.cl,lead_in=none,"
+               "queue=out_of_order,type=u32,work_group_size=128/acme-gpu1");
 }
 
 BOOST_AUTO_TEST_CASE(defaults_exclude_and_include) {

@@ -22,6 +22,11 @@ __global__ void hold_stream() {
     }
 }
 
+/// As good as no work, to show what CUDA's events add to every kernel's time.
+__global__ void copy_byte(const char* in, char* out) {
+    *out = *in;
+}
+
 template <class Body>
 double device_ns(const Body& body) {
     cudaEvent_t start = nullptr;
@@ -110,6 +115,10 @@ void copy(const peer::Request& request) {
     const Mirror<char> in{request.size, 1};
     const Mirror<char> out{request.size, 2};
     const auto kernel = [&] {
+        if (request.size == 1) {
+            copy_byte<<<1, 1>>>(in.device, out.device);
+            return check(cudaGetLastError());
+        }
         check(cudaMemcpyAsync(out.device, in.device, request.size, cudaMemcpyDeviceToDevice));
     };
     round_trips(request, [&] { in.upload(); }, kernel, [&] { out.download(); });
