@@ -15,16 +15,15 @@ clrunner_add_plugin(scan SOURCES scan/scan.cpp ${shipped}
     DEFINES TYPE=f32,f64,u32
     INCLUDES "${kernels}/scan/single_pass_ptx.cl" "${kernels}/scan/tile.cl"
              "${kernels}/scan/look_back.cl" "${kernels}/scan/letters.cl"
-             "${kernels}/common/elements.cl"
-             "${kernels}/common/group_sum.cl" "${kernels}/common/mailbox.cl"
-             "${kernels}/common/streaming.cl")
+             "${kernels}/scan/group_sum.cl" "${kernels}/common/elements.cl"
+             "${kernels}/common/mailbox.cl" "${kernels}/common/streaming.cl")
 
 clrunner_add_plugin(dot_prod SOURCES dot_prod/dot_prod.cpp ${shipped}
     KERNELS "${kernels}/dot_prod/two_pass.cl" "${kernels}/dot_prod/one_pass.cl"
             "${kernels}/dot_prod/cpu.cl"
     DEFINES TYPE=f32,f64
-    INCLUDES "${kernels}/dot_prod/strided_dot.cl" "${kernels}/common/elements.cl"
-             "${kernels}/common/group_sum.cl" "${kernels}/common/mailbox.cl")
+    INCLUDES "${kernels}/dot_prod/strided_dot.cl" "${kernels}/dot_prod/group_total.cl"
+             "${kernels}/common/elements.cl" "${kernels}/common/mailbox.cl")
 
 clrunner_add_plugin(transmission SOURCES transmission/transmission.cpp ${shipped}
     KERNELS "${kernels}/transmission/gpu.cl" "${kernels}/transmission/cpu.cl"

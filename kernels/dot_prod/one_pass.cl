@@ -1,6 +1,6 @@
 // For GPUs with 64-bit atomics: each work-group posts its partial sum, and the last to finish adds
 // them up, in a fixed order. That saves a launch, which is much of the time at small sizes.
-#include "group_sum.cl"
+#include "group_total.cl"
 #include "mailbox.cl"
 #include "strided_dot.cl"
 
@@ -8,7 +8,7 @@
 kernel void dot_all(global const T* a, global const T* b, global T* dot, global ulong* mailboxes,
                     global uint* tickets, ulong count, uint launch, local T* scratch) {
     local uint parts_to_add;
-    const T part = group_sum(strided_dot(a, b, count), scratch).total;
+    const T part = group_total(strided_dot(a, b, count), scratch);
     if (get_local_id(0) == 0) {
         post(mailboxes, get_group_id(0), launch, part);
         const uint groups = get_num_groups(0);
@@ -24,6 +24,6 @@ kernel void dot_all(global const T* a, global const T* b, global T* dot, global 
         while (letter.tag != launch) letter = peek(mailboxes, i);
         share += letter.value;
     }
-    const T total = group_sum(share, scratch).total;
+    const T total = group_total(share, scratch);
     if (get_local_id(0) == 0) *dot = total;
 }
