@@ -1,5 +1,5 @@
 // CUB's scan, cuBLAS's dot and cudaMemcpy, timed as the runner times its own: between an upload and
-// a download, by the device's clock, with the host's enqueueing kept out of the span.
+// a download, by the device's clock, and queued behind a spinning kernel.
 #include "peer.hpp"
 
 #include <cublas_v2.h>
