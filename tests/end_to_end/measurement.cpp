@@ -17,7 +17,8 @@ BOOST_FIXTURE_TEST_CASE(a_phase_spans_from_first_start_to_last_end, FakeSandbox)
 
 BOOST_FIXTURE_TEST_CASE(a_gpus_launches_have_a_lead_in_that_is_not_timed, FakeSandbox) {
     const Json all = records_of("{plugin: transmission, size: 9, lead_in: [auto, none]}");
-    BOOST_TEST(all[0]["phases"]["kernel"]["lead_in_ns"] == 250'000);
+    BOOST_TEST(all[0]["phases"]["kernel"]["lead_in_ns"] == 60e9);
+    BOOST_TEST(all[0]["phases"]["kernel"]["wall_ns"] == 0);
     BOOST_TEST(!all[0]["phases"]["upload"].contains("lead_in_ns"));
     BOOST_TEST(!all[1]["phases"]["kernel"].contains("lead_in_ns"));
     BOOST_TEST(mentions(all[1]["reproduce"], "lead_in=none"));
