@@ -42,4 +42,11 @@ BOOST_AUTO_TEST_CASE(a_mapping_is_timed_with_the_copy_through_it) {
     BOOST_TEST(column(all, "/phases/host_copy/bytes") == "2097152 2097152");
 }
 
+BOOST_FIXTURE_TEST_CASE(pageable_memory_is_timed_with_a_discrete_devices_staging, FakeSandbox) {
+    const Json all =
+        records_of("{plugin: transmission, size: 9, params: {host_memory: [pinned, pageable]}}");
+    BOOST_TEST(column(all, "/phases/upload/clock") == "device host");
+    BOOST_TEST(column(all, "/phases/download/clock") == "device host");
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -50,11 +50,14 @@ public:
         timed(name, CLRUNNER_HOST_CLOCK, work, body);
     }
 
-    /// A phase of transfers. The host does a mapped transfer's copying, so its clock times that.
+    /// A phase of transfers, by the host's clock where the host does some of the copying: through a
+    /// mapping, or through the staging buffer that a discrete device needs for pageable memory.
     template <class Body>
     void transfer_phase(const char* name, HostMemory kind, std::uint64_t bytes, const Body& body) {
-        timed(name, kind == HostMemory::mapped ? CLRUNNER_HOST_CLOCK : CLRUNNER_DEVICE_CLOCK,
-              {.bytes = bytes}, body);
+        const bool host_copies =
+            kind == HostMemory::mapped || (kind == HostMemory::pageable && is_discrete());
+        timed(name, host_copies ? CLRUNNER_HOST_CLOCK : CLRUNNER_DEVICE_CLOCK, {.bytes = bytes},
+              body);
     }
 
     /// The phase "upload" of one array.
@@ -149,6 +152,13 @@ public:
     void wait() { call(&clrunner_host::wait); }
 
     [[nodiscard]] const cl::CommandQueue& queue() const { return queue_; }
+
+protected:
+    [[nodiscard]] bool is_discrete() const {
+        const cl::Device device{host().device, true};
+        return device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() == CL_FALSE &&
+               (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) == 0;
+    }
 
 private:
     template <class Body>

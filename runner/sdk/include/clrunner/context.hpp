@@ -89,9 +89,8 @@ public:
 
     /// The `host_memory` asked for, or the fastest for this device.
     HostMemory host_memory() {
-        const bool shared = device_.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() != CL_FALSE;
         const std::string kind =
-            choose(clrunner::host_memory, shared || is_cpu() ? "pageable" : "pinned");
+            choose(clrunner::host_memory, is_discrete() ? "pinned" : "pageable");
         if (kind == "mapped") return HostMemory::mapped;
         return kind == "pinned" ? HostMemory::pinned : HostMemory::pageable;
     }
