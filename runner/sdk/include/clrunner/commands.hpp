@@ -36,7 +36,8 @@ using Range = std::initializer_list<Extent>;
 
 class Commands : public Settings {
 public:
-    explicit Commands(const clrunner_host& host) : Settings{host}, queue_{host.queue, true} {}
+    explicit Commands(const clrunner_host& host)
+        : Settings{host}, device_{host.device, true}, queue_{host.queue, true} {}
 
     /// Times the commands that `body` enqueues, by the device's clock.
     template <class Body>
@@ -152,12 +153,14 @@ public:
     void wait() { call(&clrunner_host::wait); }
 
     [[nodiscard]] const cl::CommandQueue& queue() const { return queue_; }
+    [[nodiscard]] const cl::Device& device() const { return device_; }
+    [[nodiscard]] bool is_cpu() const {
+        return (device_.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0;
+    }
 
 protected:
     [[nodiscard]] bool is_discrete() const {
-        const cl::Device device{host().device, true};
-        return device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() == CL_FALSE &&
-               (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) == 0;
+        return device_.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() == CL_FALSE && !is_cpu();
     }
 
 private:
@@ -200,6 +203,7 @@ private:
         });
     }
 
+    cl::Device device_;
     cl::CommandQueue queue_;
 };
 

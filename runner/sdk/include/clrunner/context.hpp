@@ -16,22 +16,17 @@ namespace clrunner {
 
 class Context : public Commands {
 public:
-    explicit Context(const clrunner_host& host)
-        : Commands{host}, device_{host.device, true}, context_{host.context, true} {}
+    explicit Context(const clrunner_host& host) : Commands{host}, context_{host.context, true} {}
 
     // The device and the build.
 
-    [[nodiscard]] const cl::Device& device() const { return device_; }
     [[nodiscard]] const cl::Context& opencl() const { return context_; }
     [[nodiscard]] bool is_spirv() const { return (host().flags & CLRUNNER_SPIRV_BUILD) != 0; }
-    [[nodiscard]] bool is_cpu() const {
-        return (device_.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0;
-    }
     [[nodiscard]] std::uint64_t compute_units() const {
-        return std::max(1U, device_.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>());
+        return std::max(1U, device().getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>());
     }
     [[nodiscard]] bool supports(const std::string& extension) const {
-        const std::string all = " " + device_.getInfo<CL_DEVICE_EXTENSIONS>() + " ";
+        const std::string all = " " + device().getInfo<CL_DEVICE_EXTENSIONS>() + " ";
         return all.find(" " + extension + " ") != std::string::npos;
     }
     /// The major compute capability of an NVIDIA GPU; 0 for any other device.
@@ -39,7 +34,7 @@ public:
         constexpr cl_device_info compute_capability_major = 0x4000;
         cl_uint major = 0;
         if (supports("cl_nv_device_attribute_query"))
-            device_.getInfo(compute_capability_major, &major);
+            device().getInfo(compute_capability_major, &major);
         return major;
     }
     /// Skips the case on a device without the extension.
@@ -67,14 +62,14 @@ public:
     /// and divides `global`.
     std::uint64_t work_group_size(std::initializer_list<Kernel> kernels, std::uint64_t wanted,
                                   std::uint64_t global = 0) {
-        std::uint64_t limit = device_.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0);
+        std::uint64_t limit = device().getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0);
         std::uint64_t multiple = 1;
         for (const Kernel& kernel : kernels) {
             const cl::Kernel& handle = kernel.handle();
-            limit = std::min(limit, handle.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_));
+            limit = std::min(limit, handle.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device()));
             multiple = std::max(
                 multiple,
-                handle.getWorkGroupInfo<CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE>(device_));
+                handle.getWorkGroupInfo<CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE>(device()));
         }
         std::uint64_t fitting = std::max<std::uint64_t>(std::min(wanted, limit), 1);
         if (fitting > multiple) fitting -= fitting % multiple;
@@ -242,7 +237,6 @@ private:
         return memory;
     }
 
-    cl::Device device_;
     cl::Context context_;
     std::vector<std::shared_ptr<void>> host_memory_;
     std::vector<std::function<void()>> poisoners_;
