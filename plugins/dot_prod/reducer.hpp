@@ -33,8 +33,7 @@ public:
             context.require(atomics);
             first_ = second_ = kernel("dot_all");
             choose_sizes(context);
-            mailboxes_ = context.zeroed<std::uint64_t>(part_count() * sizeof(T) / 4);
-            tickets_ = context.zeroed<std::uint32_t>(1);
+            mailboxes_ = {context, part_count()};
         } else {
             first_ = kernel("dot_parts");
             second_ = kernel("sum_parts");
@@ -47,7 +46,8 @@ public:
                  const clr::Buffer<T>& dot) {
         const clr::Local<T> scratch{2 * group_};
         if (name_ == "one_pass") {
-            first_.bind(a, b, dot, mailboxes_, tickets_, count_, ++launches_, scratch);
+            first_.bind(a, b, dot, mailboxes_.words, mailboxes_.tickets, count_,
+                        ++mailboxes_.launches, scratch);
             context.launch(first_, {items_}, {group_});
         } else if (name_ == "two_pass") {
             context.launch(first_.bind(a, b, parts_, count_, scratch), {items_}, {group_});
@@ -94,9 +94,7 @@ private:
     std::uint64_t group_ = 0;
     std::uint64_t items_ = 0;
     clr::Buffer<T> parts_;
-    clr::Buffer<std::uint64_t> mailboxes_;
-    clr::Buffer<std::uint32_t> tickets_;
-    std::uint32_t launches_ = 0;
+    clr::Mailboxes<T> mailboxes_;
 };
 
 }  // namespace dot_prod

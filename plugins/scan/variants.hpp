@@ -117,18 +117,6 @@ private:
     std::vector<Level> levels_;
 };
 
-/// Where the tiles of a single-pass scan post their sums; see letters.cl.
-template <class T>
-struct Post {
-    Post(clr::Context& context, std::uint64_t tiles)
-        : mailboxes{context.zeroed<std::uint64_t>(tiles * sizeof(T) / 4)},
-          tickets{context.zeroed<std::uint32_t>(1)} {}
-
-    clr::Buffer<std::uint64_t> mailboxes;
-    clr::Buffer<std::uint32_t> tickets;
-    std::uint32_t launches = 0;
-};
-
 /// A single pass with a tile per work-group.
 template <class T>
 class GpuScanner : public Scanner<T> {
@@ -137,7 +125,7 @@ public:
         : kernel_{context.kernel(name + ".cl", "scan_all", clr::type_define<T>())},
           tile_{context.work_group_size({kernel_}, 128)},
           tiles_{clr::divide_up(context.size(), tile_.length())},
-          post_{context, tiles_} {
+          mailboxes_{context, tiles_} {
         if (name == "single_pass_ptx" && tile_.group % 32 != 0) {
             throw clr::Skip{"single_pass_ptx needs a work_group_size that is a multiple of 32"};
         }
@@ -145,8 +133,8 @@ public:
 
     void enqueue(clr::Context& context, const clr::Buffer<T>& in, const clr::Buffer<T>& out,
                  std::uint32_t exclusive) override {
-        kernel_.bind(in, out, post_.mailboxes, post_.tickets, in.size(), exclusive,
-                     ++post_.launches, tile_.scratch(), tile_.before());
+        kernel_.bind(in, out, mailboxes_.words, mailboxes_.tickets, in.size(), exclusive,
+                     ++mailboxes_.launches, tile_.scratch(), tile_.before());
         context.launch(kernel_, {tiles_ * tile_.group}, {tile_.group});
     }
 
@@ -158,7 +146,7 @@ private:
     clr::Kernel kernel_;
     RegisterTile<T> tile_;
     std::uint64_t tiles_;
-    Post<T> post_;
+    clr::Mailboxes<T> mailboxes_;
 };
 
 /// A single pass with a tile per work-item.
@@ -169,12 +157,12 @@ public:
         : kernel_{context.kernel("cpu.cl", "scan_all", clr::type_define<T>())},
           group_{context.work_group_size({kernel_}, 1)},
           tiles_{clr::divide_up(context.size(), tile)},
-          post_{context, tiles_} {}
+          mailboxes_{context, tiles_} {}
 
     void enqueue(clr::Context& context, const clr::Buffer<T>& in, const clr::Buffer<T>& out,
                  std::uint32_t exclusive) override {
-        kernel_.bind(in, out, post_.mailboxes, post_.tickets, in.size(), exclusive,
-                     ++post_.launches);
+        kernel_.bind(in, out, mailboxes_.words, mailboxes_.tickets, in.size(), exclusive,
+                     ++mailboxes_.launches);
         context.launch(kernel_, {tiles_}, {group_});
     }
 
@@ -186,7 +174,7 @@ private:
     clr::Kernel kernel_;
     std::uint64_t group_;
     std::uint64_t tiles_;
-    Post<T> post_;
+    clr::Mailboxes<T> mailboxes_;
 };
 
 template <class T>

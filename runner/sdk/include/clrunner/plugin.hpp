@@ -14,6 +14,7 @@
 
 #include <clrunner/context.hpp>
 #include <clrunner/elements.hpp>
+#include <clrunner/mailboxes.hpp>
 #include <clrunner/verify.hpp>
 
 #include <exception>
