@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(clrunner VERSION 1.0.0 LANGUAGES C CXX
+project(clrunner VERSION 1.1.0 LANGUAGES C CXX
         DESCRIPTION "Runs, verifies and times OpenCL workloads as YAML describes them")
 
 # As part of another project, only the SDK is wanted unless it says otherwise.
@@ -21,6 +21,8 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+# For builds that ask for CMAKE_UNITY_BUILD: the linter's and the sanitizers', to save time.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wnon-virtual-dtor
                     $<$<BOOL:${CLRUNNER_WERROR}>:-Werror>)
 

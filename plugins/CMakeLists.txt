@@ -1,3 +1,6 @@
+# Each plugin is one file already.
+set(CMAKE_UNITY_BUILD OFF)
+
 set(kernels "${PROJECT_SOURCE_DIR}/kernels")
 set(shipped FOLDER "${PROJECT_BINARY_DIR}/lib/clrunner/plugins" INSTALL lib/clrunner/plugins)
 

@@ -13,7 +13,7 @@ add_library(test_support STATIC support/main.cpp support/sandbox.cpp)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC BOOST_TEST_DYN_LINK
                            PRIVATE CLRUNNER_SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
-target_link_libraries(test_support PUBLIC runner_system Boost::unit_test_framework)
+target_link_libraries(test_support PUBLIC runner_json runner_system Boost::unit_test_framework)
 set_target_properties(test_support PROPERTIES UNITY_BUILD ON)
 
 # One program per folder. Each file holds the suite of its name, which is one test of CTest.

@@ -1,10 +1,10 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "model/units.hpp"
 #include "report/columns.hpp"
 #include "results/tally.hpp"
 #include "supervisor/interrupt.hpp"
 #include "supervisor/plugin_check.hpp"
+#include "text/units.hpp"
 
 #include <unistd.h>
 

@@ -1,8 +1,8 @@
 #include "cli/console.hpp"
 
 #include "model/error.hpp"
-#include "model/text.hpp"
 #include "system/files.hpp"
+#include "text/text.hpp"
 
 #include <unistd.h>
 

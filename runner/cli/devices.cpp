@@ -1,11 +1,11 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "config/device_selector.hpp"
-#include "model/text.hpp"
-#include "model/units.hpp"
 #include "report/columns.hpp"
 #include "results/tally.hpp"
 #include "supervisor/interrupt.hpp"
+#include "text/text.hpp"
+#include "text/units.hpp"
 
 namespace runner {
 namespace {

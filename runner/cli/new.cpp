@@ -1,7 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "model/text.hpp"
 #include "results/tally.hpp"
+#include "text/text.hpp"
 
 #include <set>
 

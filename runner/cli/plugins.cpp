@@ -1,9 +1,9 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "model/text.hpp"
 #include "report/columns.hpp"
 #include "results/tally.hpp"
 #include "supervisor/interrupt.hpp"
+#include "text/text.hpp"
 
 namespace runner {
 namespace {

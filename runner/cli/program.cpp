@@ -2,9 +2,9 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "model/text.hpp"
 #include "results/tally.hpp"
 #include "supervisor/interrupt.hpp"
+#include "text/text.hpp"
 #include "worker/serve.hpp"
 
 #include <algorithm>

@@ -1,9 +1,9 @@
 #include "cli/progress.hpp"
 
 #include "cli/console.hpp"
-#include "model/text.hpp"
-#include "model/units.hpp"
 #include "supervisor/shards.hpp"
+#include "text/text.hpp"
+#include "text/units.hpp"
 
 #include <sys/ioctl.h>
 #include <unistd.h>

@@ -1,8 +1,8 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "model/text.hpp"
 #include "report/formats.hpp"
 #include "results/tally.hpp"
+#include "text/text.hpp"
 
 #include <unistd.h>
 

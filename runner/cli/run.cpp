@@ -4,11 +4,11 @@
 #include "cli/progress.hpp"
 #include "cli/run_output.hpp"
 #include "config/numbers.hpp"
-#include "model/text.hpp"
-#include "model/units.hpp"
 #include "supervisor/interrupt.hpp"
 #include "supervisor/run_file.hpp"
 #include "supervisor/shards.hpp"
+#include "text/text.hpp"
+#include "text/units.hpp"
 
 #include <unordered_set>
 

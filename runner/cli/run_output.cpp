@@ -1,10 +1,10 @@
 #include "cli/run_output.hpp"
 
 #include "cli/console.hpp"
-#include "model/text.hpp"
-#include "model/units.hpp"
 #include "report/comparison_text.hpp"
 #include "report/table.hpp"
+#include "text/text.hpp"
+#include "text/units.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 #include "compare/across_devices.hpp"
 
 #include "model/error.hpp"
-#include "model/text.hpp"
+#include "text/text.hpp"
 
 #include <algorithm>
 

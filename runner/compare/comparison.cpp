@@ -2,8 +2,8 @@
 
 #include "compare/environment.hpp"
 #include "compare/verdicts.hpp"
-#include "model/text.hpp"
 #include "results/history.hpp"
+#include "text/text.hpp"
 
 #include <algorithm>
 #include <unordered_map>

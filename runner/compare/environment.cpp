@@ -1,6 +1,6 @@
 #include "compare/environment.hpp"
 
-#include "model/units.hpp"
+#include "text/units.hpp"
 
 #include <fmt/core.h>
 

@@ -4,7 +4,7 @@
 #include "config/limits.hpp"
 #include "config/numbers.hpp"
 #include "config/values.hpp"
-#include "model/text.hpp"
+#include "text/text.hpp"
 
 #include <algorithm>
 #include <ranges>
@@ -135,9 +135,8 @@ Axes read_axes(const JobSpec& spec, const Plugin& plugin) {
     axes.queues = read_choices<Queue>(spec, "queue");
     axes.lead_ins = read_choices<LeadIn>(spec, "lead_in");
     axes.kernels = read_each(spec, "kernel", read_kernel);
-    axes.build_options = read_each(spec, "build_options", [](const Node& item) {
-        return std::string{trimmed(item.scalar())};
-    });
+    axes.build_options =
+        read_each(spec, "build_options", [](const Node& item) { return trimmed(item.scalar()); });
     for (const auto& [name, given] : spec.params) {
         const Parameter* parameter = plugin.parameter(name);
         if (parameter == nullptr && given.shared) continue;

@@ -3,8 +3,8 @@
 #include "config/limits.hpp"
 #include "config/values.hpp"
 #include "config/yaml.hpp"
-#include "model/text.hpp"
-#include "model/units.hpp"
+#include "text/text.hpp"
+#include "text/units.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "config/device_selector.hpp"
 
 #include "model/error.hpp"
-#include "model/text.hpp"
+#include "text/text.hpp"
 
 #include <algorithm>
 #include <tuple>

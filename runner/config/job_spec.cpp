@@ -1,7 +1,7 @@
 #include "config/job_spec.hpp"
 
 #include "config/yaml.hpp"
-#include "model/text.hpp"
+#include "text/text.hpp"
 
 #include <algorithm>
 

@@ -6,8 +6,8 @@
 #include "config/device_selector.hpp"
 #include "config/limits.hpp"
 #include "config/values.hpp"
-#include "model/text.hpp"
-#include "model/units.hpp"
+#include "text/text.hpp"
+#include "text/units.hpp"
 
 #include <algorithm>
 #include <set>

@@ -1,7 +1,7 @@
 #include "config/numbers.hpp"
 
 #include "model/error.hpp"
-#include "model/text.hpp"
+#include "text/text.hpp"
 
 #include <charconv>
 #include <cmath>
@@ -138,7 +138,7 @@ private:
         return factor;
     }
 
-    std::string_view written_;
+    std::string written_;
     bool in_bytes_;
 };
 
@@ -151,8 +151,8 @@ std::int64_t parse_integer(std::string_view text, bool in_bytes) {
 std::vector<std::int64_t> parse_integers(std::string_view text, bool in_bytes) {
     const std::size_t dots = text.find("..");
     if (dots == std::string_view::npos) return {parse_integer(text, in_bytes)};
-    const std::string_view from = trimmed(text.substr(0, dots));
-    const std::string_view to = trimmed(text.substr(dots + 2));
+    const std::string from = trimmed(text.substr(0, dots));
+    const std::string to = trimmed(text.substr(dots + 2));
     if (from.empty() || to.empty() || to.starts_with('.')) {
         throw Refusal{"'{}' is not a range; write it like 2^10..2^20", text};
     }
@@ -165,8 +165,8 @@ std::vector<std::int64_t> parse_integers(std::string_view text, bool in_bytes) {
     return values;
 }
 
-double parse_real(std::string_view text) {
-    text = trimmed(text);
+double parse_real(std::string_view written) {
+    const std::string text = trimmed(written);
     const char* last = text.data() + text.size();
     const bool plus = text.starts_with('+') && !text.starts_with("+-");
     double value = 0;

@@ -13,7 +13,7 @@ std::int64_t parse_integer(std::string_view text, bool in_bytes = false);
 /// One integer, or a range "A..B" that doubles from A while it is at most B.
 std::vector<std::int64_t> parse_integers(std::string_view text, bool in_bytes = false);
 
-double parse_real(std::string_view text);
+double parse_real(std::string_view written);
 
 /// 90, 90s, 500ms, 5m, 1.5h, 1h30m
 double parse_seconds(std::string_view text);

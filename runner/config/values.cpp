@@ -2,8 +2,8 @@
 
 #include "config/limits.hpp"
 #include "config/numbers.hpp"
-#include "model/text.hpp"
 #include "system/host.hpp"
+#include "text/text.hpp"
 
 namespace runner {
 namespace {

@@ -2,9 +2,9 @@
 // the parser's events.
 #include "config/yaml.hpp"
 
-#include "config/encoding.hpp"
 #include "config/limits.hpp"
-#include "model/text.hpp"
+#include "config/pasted_text.hpp"
+#include "text/text.hpp"
 
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
@@ -167,12 +167,24 @@ private:
     NodePtr root_;
 };
 
+/// yaml-cpp notices a quotation that is never closed only if the text ends within a line, and it
+/// takes no lone CR for a line's end. Bytes with a NUL are UTF-16 or UTF-32, and it decodes those.
+std::string for_the_parser(std::string bytes, const std::shared_ptr<const Origin>& origin) {
+    using namespace std::string_view_literals;
+    if (bytes.find('\0') != std::string::npos) {
+        const std::size_t unit = bytes.find("\0\0\0"sv) == std::string::npos ? 2 : 4;
+        return bytes.substr(0, (bytes.find_last_not_of(" \t\r\n\0"sv) / unit + 1) * unit);
+    }
+    bytes = replaced(replaced(bytes, "\r\n", "\n"), "\r", "\n");
+    refuse_slips(bytes, origin);
+    return bytes + "\n#";
+}
+
 }  // namespace
 
 NodePtr parse_yaml(const std::string& bytes, const std::shared_ptr<const Origin>& origin,
                    bool in_file) {
-    // yaml-cpp notices a quotation that is never closed only if the text ends within a line.
-    std::istringstream text{(in_file ? clean_text(bytes, origin) : bytes) + "\n#"};
+    std::istringstream text{in_file ? for_the_parser(bytes, origin) : bytes + "\n#"};
     TreeBuilder builder{origin, in_file};
     try {
         YAML::Parser parser{text};

@@ -2,7 +2,7 @@
 
 #include "loader/descriptor.hpp"
 #include "model/error.hpp"
-#include "model/text.hpp"
+#include "text/text.hpp"
 
 #include <boost/dll/shared_library.hpp>
 

@@ -1,6 +1,6 @@
 #include "model/case.hpp"
 
-#include "model/text.hpp"
+#include "text/text.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,6 @@
 #include "opencl/builder.hpp"
 
 #include "model/error.hpp"
-#include "model/text.hpp"
 #include "opencl/errors.hpp"
 #include "programs/modules.hpp"
 #include "programs/source.hpp"
@@ -9,6 +8,7 @@
 #include "system/activity.hpp"
 #include "system/digest.hpp"
 #include "system/host.hpp"
+#include "text/text.hpp"
 
 #include <dlfcn.h>
 

@@ -1,9 +1,9 @@
 #include "opencl/devices.hpp"
 
 #include "model/error.hpp"
-#include "model/text.hpp"
 #include "system/activity.hpp"
 #include "system/files.hpp"
+#include "text/text.hpp"
 
 #include <dlfcn.h>
 #include <link.h>

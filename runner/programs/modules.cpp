@@ -1,10 +1,10 @@
 #include "programs/modules.hpp"
 
 #include "model/error.hpp"
-#include "model/text.hpp"
 #include "system/digest.hpp"
 #include "system/host.hpp"
 #include "system/process.hpp"
+#include "text/text.hpp"
 
 #include <sys/mman.h>
 #include <sys/wait.h>

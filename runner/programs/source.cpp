@@ -1,7 +1,7 @@
 #include "programs/source.hpp"
 
 #include "model/error.hpp"
-#include "model/text.hpp"
+#include "text/text.hpp"
 
 #include <algorithm>
 #include <optional>
@@ -13,8 +13,8 @@ namespace {
 constexpr std::uint64_t largest_source = 64U << 20U;
 
 /// What follows `#name`, if the line is that directive.
-std::optional<std::string_view> directive(std::string_view line, std::string_view name) {
-    line = trimmed(line);
+std::optional<std::string> directive(std::string_view text, std::string_view name) {
+    std::string line = trimmed(text);
     if (!line.starts_with('#')) return std::nullopt;
     line = trimmed(line.substr(1));
     if (!line.starts_with(name)) return std::nullopt;
@@ -112,9 +112,9 @@ private:
     /// An include that is not found stays in the text, for the compiler to find or report.
     [[nodiscard]] std::optional<fs::path> included_by(std::string_view line,
                                                       const fs::path& file) const {
-        const std::string_view quoted = directive(line, "include").value_or("");
+        const std::string quoted = directive(line, "include").value_or("");
         if (quoted.find_first_of("\"<") != 0) return std::nullopt;
-        const std::string_view name = quoted.substr(1, quoted.find_first_of("\">", 1) - 1);
+        const std::string name = quoted.substr(1, quoted.find_first_of("\">", 1) - 1);
         if (is_file(file.parent_path() / name)) return file.parent_path() / name;
         for (const fs::path& folder : folders_) {
             if (is_file(folder / name)) return folder / name;

@@ -1,7 +1,7 @@
 #include "report/columns.hpp"
 
-#include "model/text.hpp"
 #include "system/host.hpp"
+#include "text/text.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -10,14 +10,6 @@
 #include <span>
 
 namespace runner {
-namespace {
-
-std::size_t characters(std::string_view text) {
-    const auto begins_one = [](char byte) { return (static_cast<unsigned>(byte) & 0xc0U) != 0x80; };
-    return static_cast<std::size_t>(std::ranges::count_if(text, begins_one));
-}
-
-}  // namespace
 
 Style Style::for_descriptor(int descriptor) {
     Style style;

@@ -1,7 +1,7 @@
 #include "report/comparison_text.hpp"
 
-#include "model/text.hpp"
-#include "model/units.hpp"
+#include "text/text.hpp"
+#include "text/units.hpp"
 
 #include <fmt/core.h>
 

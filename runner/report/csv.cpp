@@ -1,5 +1,5 @@
-#include "model/text.hpp"
 #include "report/formats.hpp"
+#include "text/text.hpp"
 
 #include <fmt/core.h>
 

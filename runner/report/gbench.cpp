@@ -1,7 +1,7 @@
 // Google Benchmark's JSON: one row per sample. Its tools read a failed benchmark as infinitely
 // fast, so a case that did not pass has no row, and is named in the context.
-#include "model/text.hpp"
 #include "report/formats.hpp"
+#include "text/text.hpp"
 
 namespace runner {
 namespace {

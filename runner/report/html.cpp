@@ -1,10 +1,10 @@
 // The page is page/report.html with its style, its scripts and the results written into it.
-#include "model/text.hpp"
-#include "model/units.hpp"
 #include "report/comparison_text.hpp"
 #include "report/formats.hpp"
 #include "results/tally.hpp"
 #include "system/host.hpp"
+#include "text/text.hpp"
+#include "text/units.hpp"
 
 #include <cmath>
 

@@ -1,22 +1,19 @@
-#include "model/text.hpp"
-#include "model/units.hpp"
 #include "report/comparison_text.hpp"
 #include "report/formats.hpp"
+#include "text/text.hpp"
+#include "text/units.hpp"
 
 #include <fmt/core.h>
+#include <pugixml.hpp>
 
 #include <map>
+#include <sstream>
 
 namespace runner {
 namespace {
 
-std::string xml_text(std::string_view outside) {
-    std::string text = printable(outside);
-    for (const auto& [raw, entity] :
-         {std::pair{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}}) {
-        text = replaced(text, raw, entity);
-    }
-    return text;
+void set_attribute(pugi::xml_node node, const char* name, std::string_view outside) {
+    node.append_attribute(name) = one_line(outside).c_str();
 }
 
 struct TestCase {
@@ -39,10 +36,12 @@ struct TestCounts {
         seconds += test.seconds;
     }
 
-    std::string attributes() {
-        return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3f}")",
-                           tests, problems["failure"], problems["error"], problems["skipped"],
-                           seconds);
+    void write_to(pugi::xml_node node) {
+        node.append_attribute("tests") = tests;
+        node.append_attribute("failures") = problems["failure"];
+        node.append_attribute("errors") = problems["error"];
+        node.append_attribute("skipped") = problems["skipped"];
+        set_attribute(node, "time", fmt::format("{:.3f}", seconds));
     }
 };
 
@@ -63,15 +62,17 @@ TestCase test_case_of(const Record& record, const std::string& slowdown) {
     return test;
 }
 
-std::string test_case_xml(const std::string& suite, const TestCase& test) {
-    std::string xml = fmt::format(R"(    <testcase classname="{}" name="{}" time="{:.3f}">)",
-                                  xml_text(suite), xml_text(one_line(test.name)), test.seconds);
+void write_test_case(pugi::xml_node node, const std::string& suite, const TestCase& test) {
+    set_attribute(node, "classname", suite);
+    set_attribute(node, "name", test.name);
+    set_attribute(node, "time", fmt::format("{:.3f}", test.seconds));
     if (!test.problem.empty()) {
-        xml += fmt::format(R"(<{0} message="{1}">{2}</{0}>)", test.problem,
-                           xml_text(first_line(test.message)), xml_text(test.detail));
+        const pugi::xml_node problem = node.append_child(test.problem.c_str());
+        set_attribute(problem, "message", first_line(test.message));
+        problem.text() = printable(test.detail).c_str();
     }
-    if (!test.output.empty()) xml += "<system-out>" + xml_text(test.output) + "</system-out>";
-    return xml + "</testcase>\n";
+    if (test.output.empty()) return;
+    node.append_child("system-out").text() = printable(test.output).c_str();
 }
 
 std::map<std::string, std::vector<TestCase>> suites_of(const Report& report) {
@@ -96,26 +97,30 @@ std::map<std::string, std::vector<TestCase>> suites_of(const Report& report) {
 }  // namespace
 
 std::string junit_report(const Report& report) {
+    pugi::xml_document document;
+    pugi::xml_node declaration = document.append_child(pugi::node_declaration);
+    set_attribute(declaration, "version", "1.0");
+    set_attribute(declaration, "encoding", "UTF-8");
+    pugi::xml_node root = document.append_child("testsuites");
+    set_attribute(root, "name", "clrunner");
     TestCounts all;
-    std::string body;
     for (const auto& [name, tests] : suites_of(report)) {
+        pugi::xml_node suite = root.append_child("testsuite");
+        set_attribute(suite, "name", name);
         TestCounts counts;
-        std::string cases;
         for (const TestCase& test : tests) {
             all.add(test);
             counts.add(test);
-            cases += test_case_xml(name, test);
+            write_test_case(suite.append_child("testcase"), name, test);
         }
-        body += fmt::format(
-            "  <testsuite name=\"{}\" {} timestamp=\"{}\" hostname=\"{}\">\n{}  </testsuite>\n",
-            xml_text(name), counts.attributes(),
-            xml_text(report.latest.fact("/started").substr(0, 19)),
-            xml_text(report.latest.fact("/host/name")), cases);
+        counts.write_to(suite);
+        set_attribute(suite, "timestamp", report.latest.fact("/started").substr(0, 19));
+        set_attribute(suite, "hostname", report.latest.fact("/host/name"));
     }
-    return fmt::format(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"clrunner\" "
-        "{}>\n{}</testsuites>\n",
-        all.attributes(), body);
+    all.write_to(root);
+    std::ostringstream xml;
+    document.save(xml, "  ");
+    return xml.str();
 }
 
 }  // namespace runner

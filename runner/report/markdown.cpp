@@ -1,8 +1,8 @@
-#include "model/text.hpp"
-#include "model/units.hpp"
 #include "report/comparison_text.hpp"
 #include "report/formats.hpp"
 #include "results/tally.hpp"
+#include "text/text.hpp"
+#include "text/units.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "report/related_cases.hpp"
 
-#include "model/text.hpp"
-#include "model/units.hpp"
+#include "text/text.hpp"
+#include "text/units.hpp"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #include "report/table.hpp"
 
-#include "model/text.hpp"
-#include "model/units.hpp"
 #include "report/related_cases.hpp"
+#include "text/text.hpp"
+#include "text/units.hpp"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #include "results/merge.hpp"
 
 #include "model/error.hpp"
-#include "model/text.hpp"
 #include "results/folder.hpp"
+#include "text/text.hpp"
 
 #include <map>
 #include <set>

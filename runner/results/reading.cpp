@@ -1,7 +1,7 @@
 #include "results/reading.hpp"
 
 #include "model/error.hpp"
-#include "model/text.hpp"
+#include "text/text.hpp"
 
 #include <algorithm>
 #include <fstream>

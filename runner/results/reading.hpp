@@ -1,7 +1,7 @@
 // Reads results folders, of any format up to this release's.
 #pragma once
 
-#include "model/json.hpp"
+#include "json/json.hpp"
 #include "system/files.hpp"
 
 #include <functional>

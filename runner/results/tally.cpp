@@ -1,7 +1,7 @@
 #include "results/tally.hpp"
 
-#include "model/text.hpp"
-#include "model/units.hpp"
+#include "text/text.hpp"
+#include "text/units.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "supervisor/drivers.hpp"
 
-#include "model/text.hpp"
 #include "supervisor/worker_process.hpp"
+#include "text/text.hpp"
 
 #include <future>
 #include <map>

@@ -1,8 +1,8 @@
 #include "supervisor/plugin_check.hpp"
 
 #include "config/device_selector.hpp"
-#include "model/text.hpp"
 #include "supervisor/case_runner.hpp"
+#include "text/text.hpp"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "config/matrix.hpp"
-#include "model/json.hpp"
+#include "json/json.hpp"
 
 namespace runner {
 

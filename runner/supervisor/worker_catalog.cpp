@@ -1,7 +1,7 @@
 #include "supervisor/worker_catalog.hpp"
 
-#include "model/text.hpp"
 #include "supervisor/drivers.hpp"
+#include "text/text.hpp"
 
 #include <set>
 

@@ -1,10 +1,10 @@
 #include "supervisor/worker_process.hpp"
 
-#include "model/text.hpp"
-#include "model/units.hpp"
 #include "supervisor/interrupt.hpp"
 #include "system/frames.hpp"
 #include "system/process.hpp"
+#include "text/text.hpp"
+#include "text/units.hpp"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -133,7 +133,7 @@ void WorkerProcess::read_output() {
 }
 
 std::string WorkerProcess::output_tail() const {
-    return (output_bytes_ > tail_.size() ? "[...]" : "") + std::string{trimmed(tail_)};
+    return (output_bytes_ > tail_.size() ? "[...]" : "") + trimmed(tail_);
 }
 
 /// Leaves the process unreaped, so that its group's number cannot pass to another.

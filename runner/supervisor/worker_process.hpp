@@ -1,8 +1,8 @@
 // One worker process, seen from the supervisor.
 #pragma once
 
+#include "json/json.hpp"
 #include "model/error.hpp"
-#include "model/json.hpp"
 #include "system/activity.hpp"
 #include "system/host.hpp"
 

@@ -1,7 +1,7 @@
 #include "system/activity.hpp"
 
 #include "model/error.hpp"
-#include "model/text.hpp"
+#include "text/text.hpp"
 
 #include <sys/mman.h>
 #include <unistd.h>

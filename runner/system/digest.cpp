@@ -1,17 +1,28 @@
 #include "system/digest.hpp"
 
-#include <fmt/core.h>
+#include "model/error.hpp"
+
+#include <array>
 
 namespace runner {
 
+Digest& Digest::add(std::string_view bytes) {
+    SHA1Update(&state_, reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
+    return *this;
+}
+
 std::string Digest::hex() const {
-    auto finished = state_;
-    // Five words before Boost 1.86, twenty bytes since.
-    boost::uuids::detail::sha1::digest_type parts{};
-    finished.get_digest(parts);
-    std::string text;
-    for (const auto part : parts) text += fmt::format("{:0{}x}", part, 2 * sizeof(part));
-    return text;
+    SHA1_CTX finished = state_;
+    std::array<char, SHA1_DIGEST_STRING_LENGTH> text{};
+    return SHA1End(&finished, text.data());
+}
+
+std::string digest_of_file(const fs::path& path) {
+    std::array<char, SHA1_DIGEST_STRING_LENGTH> text{};
+    if (SHA1File(path.c_str(), text.data()) == nullptr) {
+        throw Refusal{"cannot read {}: {}", path.string(), system_error_text()};
+    }
+    return text.data();
 }
 
 }  // namespace runner

@@ -1,7 +1,9 @@
 // Fingerprints that tell whether something has changed. They are not for security.
 #pragma once
 
-#include <boost/uuid/detail/sha1.hpp>
+#include "system/files.hpp"
+
+#include <sha1.h>
 
 #include <string>
 #include <string_view>
@@ -11,18 +13,20 @@ namespace runner {
 /// SHA-1, because `sha1sum` can make and check the same digest in scripts.
 class Digest {
 public:
-    Digest& add(std::string_view bytes) {
-        state_.process_bytes(bytes.data(), bytes.size());
-        return *this;
-    }
+    Digest() { SHA1Init(&state_); }
+
+    Digest& add(std::string_view bytes);
     [[nodiscard]] std::string hex() const;
 
 private:
-    boost::uuids::detail::sha1 state_;
+    SHA1_CTX state_{};
 };
 
 inline std::string digest_of(std::string_view bytes) {
     return Digest{}.add(bytes).hex();
 }
+
+/// Of a file of any size.
+std::string digest_of_file(const fs::path& path);
 
 }  // namespace runner

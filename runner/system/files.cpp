@@ -1,7 +1,7 @@
 #include "system/files.hpp"
 
 #include "model/error.hpp"
-#include "model/units.hpp"
+#include "text/units.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -1,6 +1,6 @@
 #include "system/host.hpp"
 
-#include "model/text.hpp"
+#include "text/text.hpp"
 
 #include <sys/utsname.h>
 
@@ -18,7 +18,7 @@ namespace {
 std::string line_after(const fs::path& file, std::string_view key) {
     std::ifstream in{file};
     for (std::string line; std::getline(in, line);) {
-        if (line.starts_with(key)) return std::string{trimmed(line.substr(key.size()))};
+        if (line.starts_with(key)) return trimmed(line.substr(key.size()));
     }
     return "";
 }

@@ -1,7 +1,7 @@
 #include "worker/memory_budget.hpp"
 
 #include "model/error.hpp"
-#include "model/units.hpp"
+#include "text/units.hpp"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #include "worker/serve.hpp"
 
+#include "json/json.hpp"
 #include "loader/exports.hpp"
 #include "loader/library.hpp"
-#include "model/json.hpp"
 #include "opencl/devices.hpp"
 #include "opencl/errors.hpp"
 #include "system/activity.hpp"

@@ -1,5 +1,5 @@
-#include "model/text.hpp"
 #include "support/checks.hpp"
+#include "text/text.hpp"
 
 using namespace test;
 

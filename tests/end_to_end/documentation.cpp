@@ -1,7 +1,7 @@
 #include <regex>
 
-#include "model/text.hpp"
 #include "support/checks.hpp"
+#include "text/text.hpp"
 
 using namespace test;
 

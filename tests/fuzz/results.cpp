@@ -1,9 +1,9 @@
 #include <fstream>
 
-#include "model/text.hpp"
 #include "report/formats.hpp"
 #include "report/table.hpp"
 #include "target.hpp"
+#include "text/text.hpp"
 
 void try_input(std::string_view bytes) {
     using namespace runner;

@@ -1,6 +1,6 @@
-#include "model/text.hpp"
 #include "support/checks.hpp"
 #include "support/made_runs.hpp"
+#include "text/text.hpp"
 
 using namespace test;
 

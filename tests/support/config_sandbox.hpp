@@ -1,9 +1,9 @@
 // Reads configs within the test's own process.
 #pragma once
 
-#include "model/text.hpp"
 #include "support/checks.hpp"
 #include "support/fake_catalog.hpp"
+#include "text/text.hpp"
 
 namespace test {
 

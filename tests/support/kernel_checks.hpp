@@ -6,8 +6,8 @@
 
 #include <random>
 
-#include "model/text.hpp"
 #include "support/checks.hpp"
+#include "text/text.hpp"
 
 namespace test {
 
@@ -21,9 +21,9 @@ struct KernelSandbox : Sandbox {
 
     /// The same on the Oclgrind simulator, which must have no complaint.
     void expect_clean_under_oclgrind(const std::string& jobs, std::size_t count) {
-        variables["OCL_ICD_VENDORS"] = std::string{trimmed(
+        variables["OCL_ICD_VENDORS"] = trimmed(
             expect(0, "find /usr/lib /usr/local/lib -name 'liboclgrind-rt-icd.so' -print -quit")
-                .out)};
+                .out);
         variables["OCLGRIND_DATA_RACES"] = "1";
         variables["OCLGRIND_CHECK_API"] = "1";
         const Json all = records_of("defaults: {iterations: 1, warmup: 0}\njobs:\n" + jobs);

@@ -7,9 +7,9 @@
 
 #include <fstream>
 
-#include "model/text.hpp"
 #include "system/host.hpp"
 #include "system/process.hpp"
+#include "text/text.hpp"
 
 namespace test {
 

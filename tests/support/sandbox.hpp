@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "model/json.hpp"
+#include "json/json.hpp"
 #include "system/files.hpp"
 
 namespace test {

@@ -1,7 +1,7 @@
 #include "programs/spirv.hpp"
 
-#include "model/text.hpp"
 #include "support/checks.hpp"
+#include "text/text.hpp"
 
 using namespace test;
 

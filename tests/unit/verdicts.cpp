@@ -1,9 +1,9 @@
 #include <random>
 
 #include "compare/comparison.hpp"
-#include "model/text.hpp"
 #include "support/checks.hpp"
 #include "support/made_runs.hpp"
+#include "text/text.hpp"
 
 using namespace test;
 

@@ -1,4 +1,4 @@
-#include "model/units.hpp"
+#include "text/units.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "model/json.hpp"
+#include "json/json.hpp"
 
 #include <cmath>
 

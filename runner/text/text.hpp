@@ -11,7 +11,7 @@ namespace runner {
 std::string lower_case(std::string_view text);
 /// Lower case, with '-' as '_': the form in which keys, names and choices are matched.
 std::string folded(std::string_view name);
-std::string_view trimmed(std::string_view text);
+std::string trimmed(std::string_view text);
 std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 /// Leaves out empty pieces.
 std::vector<std::string> split(std::string_view text, std::string_view separators);
@@ -24,6 +24,8 @@ std::string suggestion(std::string_view name, const std::vector<std::string>& kn
 std::string shell_word(std::string_view text);
 
 bool is_utf8(std::string_view text);
+/// Of valid UTF-8.
+std::size_t characters(std::string_view text);
 /// Valid UTF-8 with no control characters but line ends and tabs; the rest become U+FFFD.
 std::string printable(std::string_view text);
 /// The first line, made printable.
