@@ -7,7 +7,7 @@ if (($# < 3)) || [[ ! $1 =~ ^[1-9][0-9]*$ ]]; then
     cat >&2 <<'TEXT'
 Usage: submit.sh SHARDS OUT CONFIG... [RUNNER_OPTION...]
   RUNNER        the program (default: runner on the PATH)
-  SHARD_SBATCH  more sbatch options for the array, such as "--gpus=1 --time=8:00:00"
+  SHARD_SBATCH  more sbatch options for the array, such as "--gpus=h100:1 --time=8:00:00"
   MERGE_SBATCH  more sbatch options for the merge, such as "--wait"
 TEXT
     exit 2
@@ -27,6 +27,8 @@ read -ra merge_options <<<"${MERGE_SBATCH:-}"
 mkdir -p "$out"
 array=$(sbatch --parsable --array="1-$shards" --output="$out/shard-%a.log" "${shard_options[@]}" \
     "$here/shard.sbatch" "$runner" "$shards" "$out" "$@")
+# With -M, sbatch answers "ID;CLUSTER", and only that cluster knows the id.
+[[ $array != *\;* ]] || merge_options+=("--clusters=${array#*;}")
 array=${array%%;*}
 echo "shards: job $array; results will be in $out/merged"
 sbatch --dependency="afterany:$array" --output="$out/merge.log" "${merge_options[@]}" \

@@ -1,7 +1,6 @@
 // The dot product of two vectors, reduced to one value on the device.
+#include "../common/device_needs.hpp"
 #include "reducer.hpp"
-
-#include <cmath>
 
 namespace dot_prod {
 namespace {
@@ -44,7 +43,7 @@ public:
             reference.add(static_cast<Wide>(a_[i]) * static_cast<Wide>(b_[i]));
         }
         if (!reference.accepts(dot_[0])) throw clr::Wrong{"dot is ", reference.difference(dot_[0])};
-        check_on_small_integers(context);
+        check_on_whole_numbers(context);
         context.output("dot", dot_[0]);
     }
 
@@ -53,20 +52,14 @@ private:
         reducer_.enqueue(context, device_a_, device_b_, device_dot_);
     }
 
-    /// A bound that allows for rounding cannot see one product lost among millions. Here the sum is
-    /// exact and no product is zero.
-    void check_on_small_integers(clr::Context& context) {
-        const auto limit = static_cast<std::uint32_t>(std::sqrt(clr::exact_sum_limit(a_.size())));
-        const clr::Random a = context.random_stream();
-        const clr::Random b = context.random_stream();
-        clr::generate(context, device_a_, [&](std::uint64_t i) { return a.nonzero(i, limit); });
-        clr::generate(context, device_b_, [&](std::uint64_t i) { return b.nonzero(i, limit); });
+    void check_on_whole_numbers(clr::Context& context) {
+        const clr::ExactTerms<T> exact{context.random_stream(), a_.size()};
+        clr::generate(context, device_a_, [&](std::uint64_t i) { return exact.left(i); });
+        clr::generate(context, device_b_, [&](std::uint64_t i) { return exact.right(i); });
         context.fill(device_dot_, clr::poison_byte);
         enqueue(context);
         std::int64_t right = 0;
-        for (std::uint64_t i = 0; i < a_.size(); ++i) {
-            right += std::int64_t{a.nonzero(i, limit)} * b.nonzero(i, limit);
-        }
+        for (std::uint64_t i = 0; i < a_.size(); ++i) right += exact.left(i) * exact.right(i);
         const T actual = context.download(device_dot_).front();
         if (actual != static_cast<T>(right)) {
             throw clr::Wrong{"in the exact pass, dot is ", actual, ", not ", right};
@@ -117,7 +110,8 @@ struct Dot : clr::ByElementType<TypedDot, float, double> {
         plan.mirrored_buffer(plan.size(), each);
     }
 
-    explicit Dot(clr::Context& context) : ByElementType{context, type} {}
+    explicit Dot(clr::Context& context)
+        : ByElementType{shipped::with_64_bit_integers(context), type} {}
 };
 
 }  // namespace

@@ -1,4 +1,5 @@
 // A binary Merkle tree of BLAKE3 hashes, with every node kept.
+#include "../common/device_needs.hpp"
 #include "tree_builder.hpp"
 
 #include <numeric>
@@ -81,7 +82,7 @@ public:
     }
 
     explicit Merklize(clr::Context& context)
-        : builder_{context},
+        : builder_{shipped::with_64_bit_integers(context)},
           leaves_{context.host_array<Node>(context.size(), context.host_memory())},
           tree_{context.host_output<Node>(context.size(), leaves_.kind())},
           device_leaves_{context.allocate<Node>(context.size())},

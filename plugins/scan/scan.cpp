@@ -1,4 +1,5 @@
 // Inclusive and exclusive prefix sums.
+#include "../common/device_needs.hpp"
 #include "variants.hpp"
 
 namespace scan {
@@ -36,7 +37,7 @@ public:
             T sum = 0;
             check_exactly("sum", sums_, 0, sum, [&](std::uint64_t i) { return values_[i]; });
         }
-        check_on_small_integers(context);
+        check_on_whole_numbers(context);
         context.output("last", sums_.back());
     }
 
@@ -71,13 +72,11 @@ private:
         }
     }
 
-    /// A bound that allows for rounding cannot see one element lost among millions, and a user's
-    /// file may be all zeros. Here every sum is exact and every element counts.
-    void check_on_small_integers(clr::Context& context) {
+    /// For integers too if they come from a file, which may be all zeros.
+    void check_on_whole_numbers(clr::Context& context) {
         if (std::is_integral_v<T> && !context.has(input)) return;
-        const clr::Random random = context.random_stream();
-        const std::uint32_t limit = clr::exact_sum_limit(values_.size());
-        const auto value = [&](std::uint64_t i) { return random.nonzero(i, limit); };
+        const clr::ExactTerms<T> exact{context.random_stream(), values_.size()};
+        const auto value = [&](std::uint64_t i) { return exact.term(i); };
         clr::generate(context, device_values_, value);
         context.fill(device_sums_, clr::poison_byte);
         enqueue(context);
@@ -108,7 +107,8 @@ struct Scan : clr::ByElementType<TypedScan, float, double, std::uint32_t> {
         plan.mirrored_buffer(plan.size(), each);
     }
 
-    explicit Scan(clr::Context& context) : ByElementType{context, type} {}
+    explicit Scan(clr::Context& context)
+        : ByElementType{shipped::with_64_bit_integers(context), type} {}
 };
 
 }  // namespace

@@ -28,12 +28,24 @@ public:
     [[nodiscard]] virtual std::uint64_t depth() const = 0;
 };
 
+/// A size that the kernel's source defines, and that a config may therefore change.
+template <class T>
+std::uint64_t size_in_kernel(clr::Context& context, const std::string& name, const char* macro,
+                             std::int64_t usual) {
+    const std::int64_t value = context.macro(name + ".cl", macro, clr::type_define<T>(), usual);
+    if (value < 1) throw clr::Error{macro, " must be at least 1, not ", value};
+    return static_cast<std::uint64_t>(value);
+}
+
 /// The sizes that tile.cl and group_sum.cl work with.
 template <class T>
 struct RegisterTile {
-    static constexpr std::uint64_t rows = 64 / sizeof(T);
+    RegisterTile() = default;
+    RegisterTile(clr::Context& context, const std::string& name, std::uint64_t items)
+        : rows{size_in_kernel<T>(context, name, "ROWS", 64 / sizeof(T))}, group{items} {}
 
-    std::uint64_t group;
+    std::uint64_t rows = 0;
+    std::uint64_t group = 0;
 
     [[nodiscard]] std::uint64_t length() const { return 4 * rows * group; }
     [[nodiscard]] std::uint64_t depth() const { return 2 * rows + clr::group_sum_depth(group) + 8; }
@@ -53,8 +65,9 @@ public:
                                 clr::type_define<T>());
         if (name_ == "multi_pass") {
             group_ = context.work_group_size({scan_, other_}, 128);
-            tile_ = RegisterTile<T>{group_}.length();
-            tile_depth_ = RegisterTile<T>{group_}.depth();
+            registers_ = {context, name_, group_};
+            tile_ = registers_.length();
+            tile_depth_ = registers_.depth();
         } else {
             group_ = context.work_group_size({scan_, other_}, 256);
             tile_ = std::max<std::uint64_t>(group_, 2);
@@ -99,7 +112,7 @@ private:
             scan_totals();
             return launch(other_.bind(out, above.offsets, in.size(), tile));
         }
-        const RegisterTile<T> tile{group_};
+        const RegisterTile<T>& tile = registers_;
         if (tiles > 1) {
             launch(other_.bind(in, above.totals, in.size(), tile.scratch()));
             scan_totals();
@@ -112,6 +125,7 @@ private:
     clr::Kernel scan_;
     clr::Kernel other_;
     std::uint64_t group_ = 0;
+    RegisterTile<T> registers_;
     std::uint64_t tile_ = 0;
     std::uint64_t tile_depth_ = 0;
     std::vector<Level> levels_;
@@ -123,7 +137,7 @@ class GpuScanner : public Scanner<T> {
 public:
     GpuScanner(clr::Context& context, const std::string& name)
         : kernel_{context.kernel(name + ".cl", "scan_all", clr::type_define<T>())},
-          tile_{context.work_group_size({kernel_}, 128)},
+          tile_{context, name, context.work_group_size({kernel_}, 128)},
           tiles_{clr::divide_up(context.size(), tile_.length())},
           mailboxes_{context, tiles_} {
         if (name == "single_pass_ptx" && tile_.group % 32 != 0) {
@@ -156,7 +170,8 @@ public:
     explicit CpuScanner(clr::Context& context)
         : kernel_{context.kernel("cpu.cl", "scan_all", clr::type_define<T>())},
           group_{context.work_group_size({kernel_}, 1)},
-          tiles_{clr::divide_up(context.size(), tile)},
+          tile_{size_in_kernel<T>(context, "cpu", "TILE", 16384)},
+          tiles_{clr::divide_up(context.size(), tile_)},
           mailboxes_{context, tiles_} {}
 
     void enqueue(clr::Context& context, const clr::Buffer<T>& in, const clr::Buffer<T>& out,
@@ -166,13 +181,12 @@ public:
         context.launch(kernel_, {tiles_}, {group_});
     }
 
-    [[nodiscard]] std::uint64_t depth() const override { return tile / 8 + 48 + tiles_; }
+    [[nodiscard]] std::uint64_t depth() const override { return tile_ / 8 + 48 + tiles_; }
 
 private:
-    static constexpr std::uint64_t tile = 16384;  // TILE in cpu.cl.
-
     clr::Kernel kernel_;
     std::uint64_t group_;
+    std::uint64_t tile_;
     std::uint64_t tiles_;
     clr::Mailboxes<T> mailboxes_;
 };

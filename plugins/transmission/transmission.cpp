@@ -1,5 +1,5 @@
 // A round trip of bytes: copied on the host, uploaded, copied on the device, downloaded.
-#include <clrunner/plugin.hpp>
+#include "../common/device_needs.hpp"
 
 #include <cstring>
 
@@ -26,7 +26,7 @@ public:
     }
 
     explicit Transmission(clr::Context& context)
-        : source_{context.host_array<std::uint8_t>(context.size())},
+        : source_{shipped::with_64_bit_integers(context).host_array<std::uint8_t>(context.size())},
           staged_{context.host_output<std::uint8_t>(context.size(), context.host_memory())},
           returned_{context.host_output<std::uint8_t>(context.size(), staged_.kind())},
           uploaded_{context.allocate<std::uint8_t>(context.size())},

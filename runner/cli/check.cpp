@@ -1,9 +1,9 @@
+#include "experiments/check.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "report/columns.hpp"
 #include "results/tally.hpp"
 #include "supervisor/interrupt.hpp"
-#include "supervisor/plugin_check.hpp"
 #include "text/units.hpp"
 
 #include <unistd.h>

@@ -27,6 +27,7 @@ int compare_folders(const CompareOptions& options) {
     }
     std::vector<Run> old = read_runs(earlier, print_warning);
     Run now = read_run(options.folders.back(), print_warning);
+    if (old.empty()) throw Refusal{"no earlier run is left to compare with"};
     if (!options.across.empty()) {
         pair_devices(old, now, options.old_device, options.new_device);
     } else if (old.size() > 1) {

@@ -13,9 +13,9 @@ namespace {
 std::string spirv_support(const Device& device) {
     std::vector<std::string> routes;
     routes.reserve(device.spirv_routes.size());
-    for (const std::string& route : device.spirv_routes) {
-        routes.push_back(route == "native" ? "native (" + device.spirv_versions + ")"
-                                           : "translated to " + route);
+    for (const Route route : device.spirv_routes) {
+        routes.push_back(route == Route::native ? "native (" + device.spirv_versions + ")"
+                                                : "translated to " + name_of(route));
     }
     return routes.empty() ? "none" : joined(routes);
 }
@@ -25,9 +25,9 @@ std::string device_text(const Device& device) {
     const auto fact = [&text](const char* what, const std::string& value) {
         if (!value.empty()) text += wrapped(fmt::format("{:<14}{}", what, value), 2, 14);
     };
-    fact("type",
-         fmt::format("{}, {}, {}", device.type, counted(device.compute_units, "compute unit"),
-                     device.fp64 ? "fp64" : "no fp64"));
+    fact("type", fmt::format("{}, {}, {}", name_of(device.type),
+                             counted(device.compute_units, "compute unit"),
+                             device.fp64 ? "fp64" : "no fp64"));
     fact("driver", fmt::format("{} {} ({})", device.platform, device.driver, device.version));
     fact("memory", fmt::format("{}, at most {} in one buffer", bytes_text(device.memory_bytes),
                                bytes_text(device.largest_buffer_bytes)));
@@ -51,6 +51,7 @@ int list_inventory(const CatalogOptions& options, bool json) {
     }
     print_result(json ? json_text(listed, 2) + "\n" : joined(blocks, "\n"));
     for (const DriverFailure& failure : inventory.failures) print_warning(failure.message);
+    for (const std::string& warning : inventory.warnings) print_warning(warning);
     if (!inventory.failures.empty()) return exit_failed;
     if (inventory.devices.empty()) throw Refusal{"{}", inventory_help(inventory)};
     return exit_ok;

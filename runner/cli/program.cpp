@@ -2,6 +2,8 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "model/setting_table.hpp"
+#include "report/columns.hpp"
 #include "results/tally.hpp"
 #include "supervisor/interrupt.hpp"
 #include "text/text.hpp"
@@ -28,6 +30,18 @@ constexpr std::array<Command, 7> commands{{
     {"new", "Write a plugin project", declare_new},
     {"check", "Test a plugin against the interface's rules", declare_check},
 }};
+
+std::string key_list() {
+    std::string text = "The keys of a job, and so of --set; a list in those with a * is an axis:\n";
+    for (const Setting& row : setting_table) {
+        const std::string choices = joined({row.choices.begin(), row.choices.end()}, " | ");
+        text += wrapped(
+            fmt::format("{:<16}{}{}", row.name + std::string{row.has(trait::axis) ? "*" : ""},
+                        row.help, choices.empty() ? "" : ": " + choices),
+            2, 16);
+    }
+    return text + "\n";
+}
 
 std::string command_list() {
     std::string text = "Other commands, each with its own --help:\n";
@@ -70,7 +84,7 @@ int dispatch(std::vector<std::string> arguments) {
     } else {
         refuse_misspelt_command(first);
         app.set_version_flag("--version", fmt::format("runner (clrunner) {}", runner_version()));
-        app.footer(command_list());
+        app.footer(key_list() + command_list());
         action = declare_run(app);
     }
     try {
@@ -90,6 +104,7 @@ int dispatch(std::vector<std::string> arguments) {
 
 int run_program(std::vector<std::string> arguments) {
     if (arguments.size() == 1 && arguments.front() == worker_argument) return serve();
+    occupy_standard_descriptors();
     int code = exit_refused;
     try {
         code = dispatch(std::move(arguments));

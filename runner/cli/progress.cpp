@@ -23,7 +23,10 @@ std::size_t terminal_columns() {
 Progress::Progress(bool quiet)
     : quiet_{quiet}, terminal_{isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb"} {}
 
-void Progress::begin(const std::vector<const Case*>& cases) {
+void Progress::begin(const Cases& cases, Experiment experiment) {
+    if (experiment == Experiment::retest && !quiet_) {
+        print_diagnostic("measuring " + counted(cases.size(), "suspect") + " again");
+    }
     cases_ = cases.size();
     done_ = 0;
     cost_ = cost_done_ = 0;
@@ -33,8 +36,10 @@ void Progress::begin(const std::vector<const Case*>& cases) {
 
 CampaignObserver Progress::observer() {
     return {
+        .began = [this](const Cases& cases, Experiment experiment) { begin(cases, experiment); },
         .started = [this](const Case& which) { draw_bar(which.id); },
         .finished = [this](const Case& which, const Record& record) { finished(which, record); },
+        .ended = [this] { erase_bar(); },
         .warn =
             [this](const std::string& warning) {
                 erase_bar();

@@ -1,7 +1,7 @@
 // Shows how far a run has come: a bar on a terminal, and elsewhere a line per case.
 #pragma once
 
-#include "supervisor/campaign.hpp"
+#include "experiments/campaign.hpp"
 
 #include <string>
 #include <vector>
@@ -15,11 +15,11 @@ public:
     Progress& operator=(const Progress&) = delete;
     ~Progress() { erase_bar(); }
 
-    void begin(const std::vector<const Case*>& cases);
-    void erase_bar();
     CampaignObserver observer();
 
 private:
+    void begin(const Cases& cases, Experiment experiment);
+    void erase_bar();
     void draw_bar(const std::string& id);
     void finished(const Case& which, const Record& record);
 

@@ -34,9 +34,9 @@ void print_run_as_text(const RunEnding& ending, const LastAttempts& records, con
     print_tables(records, style, print_result);
     print_failures(records, style, print_result);
     if (ending.comparison) print_result(comparison_text(*ending.comparison, style, true) + "\n");
-    const Json failures = read_run_file(ending.folder).value("driver_failures", Json::array());
-    for (const Json& failure : failures) {
-        print_result(style.bad(wrapped(first_line(failure.get<std::string>()), 0, 2)));
+    const std::vector<std::string> failures = read_run_file(ending.folder).driver_failures;
+    for (const std::string& failure : failures) {
+        print_result(style.bad(wrapped(first_line(failure), 0, 2)));
     }
     const bool failed = tally.unexpected_failures > 0 || !failures.empty();
     print_result((failed ? style.bad(tally.text()) : style.strong(tally.text())) +
@@ -66,9 +66,9 @@ void print_case_list(const std::vector<Case>& cases, bool json, bool quiet) {
             text += json_text({{"id", which.id},
                                {"plugin", which.job->plugin->name},
                                {"size", which.size},
-                               {"build", name_of(which.build)},
+                               {"build", which.axes.text("build")},
                                {"device", which.device->label},
-                               {"params", values_json(which.params)}});
+                               {"params", which.params}});
         } else {
             text.append(one_line(which.id)) += '\n';
         }

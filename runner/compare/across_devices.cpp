@@ -1,6 +1,7 @@
 #include "compare/across_devices.hpp"
 
 #include "model/error.hpp"
+#include "results/groups.hpp"
 #include "text/text.hpp"
 
 #include <algorithm>
@@ -33,7 +34,11 @@ std::string settle_label(const Run& run, const std::string& asked, const std::st
 
 void keep_device(Run& run, const std::string& label) {
     std::erase_if(run.records, [&](const Record& record) { return record.device.label != label; });
-    for (Record& record : run.records) record.id = record.id.substr(0, record.id.rfind('/'));
+    const std::array<std::string, 1> device{"device"};
+    for (Record& record : run.records) record.id = id_without(record, device);
+    std::erase_if(run.info.not_run,
+                  [&](const std::string& id) { return !id.ends_with("/" + label); });
+    for (std::string& id : run.info.not_run) id.erase(id.rfind('/'));
 }
 
 }  // namespace

@@ -40,7 +40,11 @@ struct Comparison {
     std::vector<CaseChange> stopped_passing;
     std::vector<CaseChange> expected_failures;  ///< Stopped passing, under `expect_failure`.
     std::vector<CaseChange> started_passing;
+    std::vector<CaseChange>
+        failing_otherwise;  ///< Did not pass, then or now, but with another status.
     std::vector<CaseChange> vanished;
+    std::vector<CaseChange> not_run;      ///< The run ended before their turn.
+    std::vector<CaseChange> other_model;  ///< Their times are not judged.
     std::vector<CaseChange> added;
     std::vector<std::string> environment;  ///< What differs from the latest earlier run.
 

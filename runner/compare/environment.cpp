@@ -42,10 +42,15 @@ void note_device(const RecordedDevice& before, const RecordedDevice& now, Change
 
 void note_kernel(const Record& before, const Record& now, Changes& changes) {
     if (before.status != Status::passed || now.status != Status::passed) return;
-    const std::string whose = fmt::format("{} ({}) ", now.plugin, now.build);
+    const std::string whose = fmt::format("{} ({}) ", now.plugin, name_of(now.build));
     changes.note(whose + "kernel digest", before.kernel_digest.substr(0, 12),
                  now.kernel_digest.substr(0, 12));
-    changes.note(whose + "route", before.build_route, now.build_route);
+    changes.note(whose + "route", name_of(before.build_route), name_of(now.build_route));
+    for (const Phase& phase : now.phases) {
+        const Phase* earlier = before.phase(phase.name);
+        if (earlier == nullptr) continue;
+        changes.note(whose + phase.name + " clock", name_of(earlier->clock), name_of(phase.clock));
+    }
     for (const auto& [name, value] : now.params) {
         const auto earlier = before.params.find(name);
         if (earlier != before.params.end()) {
@@ -59,13 +64,12 @@ void note_kernel(const Record& before, const Record& now, Changes& changes) {
 std::vector<std::string> environment_changes(const Run& before, const Run& now,
                                              const std::vector<CaseHistory>& cases) {
     Changes changes;
-    for (const auto& [what, pointer] : {std::pair{"host", "/host/name"},
-                                        {"processor", "/host/processor"},
-                                        {"threads", "/host/threads"},
-                                        {"system", "/host/os"},
-                                        {"runner", "/runner_version"}}) {
-        changes.note(what, before.fact(pointer), now.fact(pointer));
-    }
+    const HostFacts& host = before.info.host;
+    changes.note("host", host.name, now.info.host.name);
+    changes.note("processor", host.processor, now.info.host.processor);
+    changes.note("threads", std::to_string(host.threads), std::to_string(now.info.host.threads));
+    changes.note("system", host.os, now.info.host.os);
+    changes.note("runner", before.info.runner_version, now.info.runner_version);
     for (const CaseHistory& history : cases) {
         note_device(history.earlier.back()->device, history.now->device, changes);
     }

@@ -33,7 +33,8 @@ const Phase* timed_phase(const Record& record, const std::string& name) {
 }
 
 bool is_on_gpu(const Series& series) {
-    return series.record->device.type == "gpu" && series.phase->clock == "device";
+    return series.record->device.type == DeviceType::gpu &&
+           series.phase->clock == PhaseClock::device;
 }
 
 bool is_gpu_kernel(const Series& series) {

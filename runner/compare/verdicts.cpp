@@ -18,7 +18,7 @@ PhaseVerdict measured_change(const Series& series, const std::vector<double>& at
     const Difference change =
         test_new_values(series.old, attempts, {series.deviation, prior_weight});
     // A CPU's speed drifts with its host's load, which can hide much of a slowdown for a while.
-    const double suspicion = series.record->device.type == "gpu" ? significance : 0.15;
+    const double suspicion = series.record->device.type == DeviceType::gpu ? significance : 0.15;
     constexpr double widest = 50;
     const double old_ns = std::exp(mean(series.old));
     const double ratio = std::exp(change.estimate);

@@ -4,6 +4,7 @@
 #include "config/limits.hpp"
 #include "config/numbers.hpp"
 #include "config/values.hpp"
+#include "programs/build_options.hpp"
 #include "text/text.hpp"
 
 #include <algorithm>
@@ -13,53 +14,39 @@
 namespace runner {
 namespace {
 
-template <class Read>
-auto read_each(const JobSpec& spec, const std::string& key, const Read& read) {
-    std::vector<decltype(read(Node{}))> values;
-    if (const NodePtr node = spec.find(key)) {
-        for (const NodePtr& item : items_of(node)) values.push_back(read(*item));
-    }
-    return values;
-}
-
-template <NamedChoice Choice>
-std::vector<Choice> read_choices(const JobSpec& spec, const std::string& key) {
-    return read_each(spec, key, [&](const Node& item) { return read_choice<Choice>(item, key); });
-}
-
-/// "" stands for the plugin's own kernel, so that a sweep can set the two side by side.
-std::string read_kernel(const Node& item) {
-    if (item.scalar().empty()) return "";
-    std::string path = read_path(item);
-    if (!is_file(path)) item.place.refuse("there is no kernel file {}", path);
-    return path;
-}
-
-Method read_method(const JobSpec& spec) {
-    Method method;
-    const auto count = [&](const char* key, std::uint64_t& value, std::int64_t min,
-                           std::int64_t max) {
-        if (const NodePtr node = spec.find(key)) {
-            value = static_cast<std::uint64_t>(read_integer(*node, key, min, max));
+/// A relative -I folder is looked for beside the config that names it, and then in the working
+/// directory. The job keeps the place where they are, so that its cases run from anywhere.
+void settle_include_root(const NodePtr& options, Job& job) {
+    const bool given = job.settings.asked("include_root") != nullptr;
+    for (const NodePtr& item : items_of(options)) {
+        const fs::path root = given ? fs::path{job.settings.text("include_root")}
+                                    : resolved_path(item->place.origin->folder);
+        for (const fs::path& folder : parse_build_options(item->scalar()).include_folders) {
+            at_place(*item, [&](const auto& /*written*/) { find_include_folder(folder, root); });
+            if (folder.is_absolute() || given) continue;
+            if (is_folder(root / folder)) {
+                job.settings.set("include_root", root.string());
+            } else if (job.settings.asked("include_root") == nullptr) {
+                job.settings.set("include_root", fs::current_path().string());
+            }
         }
-    };
-    const NodePtr iterations = spec.find("iterations");
-    if (iterations && folded(trimmed(iterations->scalar())) != "auto") {
-        count("iterations", method.iterations, 1, limits::iterations);
     }
-    count("warmup", method.warmup, 0, limits::iterations);
-    count("seed", method.seed, 0, INT64_MAX);
-    if (const NodePtr node = spec.find("timeout"))
-        method.timeout_s = at_place(*node, parse_seconds);
-    if (const NodePtr node = spec.find("verify"))
-        method.verify = read_choice<Verify>(*node, "verify");
-    return method;
+}
+
+/// Ids list parameters and settings side by side.
+void refuse_name_clash(const Entry& parameter, const JobSpec& spec) {
+    const Setting* row = find_setting(parameter.key);
+    if (row != nullptr && row->has(trait::in_id) && spec.find(parameter.key)) {
+        parameter.written->place.refuse(
+            "'{}' is both a parameter and a key here, and an id has room for one", parameter.key);
+    }
 }
 
 /// Files with one name are told apart by as many of their folders as it takes.
-void label_alike_files(const std::vector<std::string>& paths, Job& job) {
+void label_alike_files(const std::vector<Value>& paths, Job& job) {
     std::map<std::string, std::set<std::string>> by_name;
-    for (const std::string& path : paths) by_name[fs::path{path}.filename()].insert(path);
+    for (const Value& path : paths)
+        by_name[fs::path{to_text(path)}.filename()].insert(to_text(path));
     for (const auto& [name, alike] : by_name) {
         if (alike.size() < 2) continue;
         const std::string& first = *alike.begin();
@@ -83,12 +70,7 @@ std::uint64_t Axes::count() const {
     };
     times(devices);
     times(sizes);
-    times(builds);
-    times(caches);
-    times(queues);
-    times(lead_ins);
-    times(kernels);
-    times(build_options);
+    for (const auto& [row, values] : settings) times(values);
     for (const auto& [name, values] : params) times(values);
     return product;
 }
@@ -101,14 +83,16 @@ Case Axes::at(std::uint64_t position) const {
     };
     Case which;
     pick(sizes, which.size);
+    which.asked_size = which.size;
     for (const auto& [name, values] : std::views::reverse(params)) pick(values, which.params[name]);
-    pick(build_options, which.build_options);
-    pick(kernels, which.kernel);
-    pick(lead_ins, which.lead_in);
-    pick(queues, which.queue);
-    pick(caches, which.cache);
-    which.build = is_module_path(which.kernel) ? Build::spirv : Build::source;
-    pick(builds, which.build);
+    for (const auto& [row, values] : std::views::reverse(settings)) {
+        Value value;
+        pick(values, value);
+        which.axes.set(*row, std::move(value));
+    }
+    if (which.axes.asked("build") == nullptr && is_module_path(which.axes.text("kernel"))) {
+        which.axes.set("build", name_of(Build::spirv));
+    }
     pick(devices, which.device);
     return which;
 }
@@ -120,27 +104,28 @@ bool Axes::contains(const Case& which) const {
                                        ? asked->second
                                        : which.job->plugin->parameter(axis.first)->fallback);
     };
+    const auto holds_setting = [&](const auto& axis) {
+        return allows(axis.second, which.axes[*axis.first]);
+    };
     return allows(devices, which.device) && allows(sizes, which.size) &&
-           allows(builds, which.build) && allows(caches, which.cache.value_or(Cache{})) &&
-           allows(queues, which.queue.value_or(Queue{})) &&
-           allows(lead_ins, which.lead_in.value_or(LeadIn{})) && allows(kernels, which.kernel) &&
-           allows(build_options, which.build_options) && std::ranges::all_of(params, holds_value);
+           std::ranges::all_of(settings, holds_setting) && std::ranges::all_of(params, holds_value);
 }
 
 Axes read_axes(const JobSpec& spec, const Plugin& plugin) {
     Axes axes;
     if (const NodePtr sizes = spec.find("sizes")) axes.sizes = read_sizes(sizes, plugin);
-    axes.builds = read_choices<Build>(spec, "build");
-    axes.caches = read_choices<Cache>(spec, "cache");
-    axes.queues = read_choices<Queue>(spec, "queue");
-    axes.lead_ins = read_choices<LeadIn>(spec, "lead_in");
-    axes.kernels = read_each(spec, "kernel", read_kernel);
-    axes.build_options =
-        read_each(spec, "build_options", [](const Node& item) { return trimmed(item.scalar()); });
+    for (const Setting& row : setting_table) {
+        const NodePtr node = spec.find(row.name);
+        if (!node || row.type == SettingType::structure || !row.has(trait::axis)) continue;
+        for (const NodePtr& item : items_of(node)) {
+            axes.settings[&row].push_back(read_setting(*item, row));
+        }
+    }
     for (const auto& [name, given] : spec.params) {
         const Parameter* parameter = plugin.parameter(name);
         if (parameter == nullptr && given.shared) continue;
         if (parameter == nullptr) refuse_parameter(given.entry, {&plugin});
+        refuse_name_clash(given.entry, spec);
         axes.params[name] = read_parameter_values(given.entry.value, *parameter);
         if (!parameter->is_file()) continue;
         for (const NodePtr& item : items_of(given.entry.value)) {
@@ -156,22 +141,19 @@ Job read_job(const JobSpec& spec, const std::shared_ptr<const Plugin>& plugin, c
     Job job;
     job.plugin = plugin;
     job.name = plugin->name;
-    job.method = read_method(spec);
     job.place = spec.place.text();
     if (const NodePtr name = spec.find("name")) job.name = one_line(read_text(*name));
-    if (const NodePtr reason = spec.find("expect_failure")) {
-        job.expect_failure = trimmed(read_text(*reason));
-        const std::set<std::string> switches{"true", "false", "yes", "no", "on", "off"};
-        if (switches.contains(lower_case(job.expect_failure))) {
-            reason->place.refuse("expect_failure takes the reason, not '{}'", reason->text);
-        }
+    for (const Setting& row : setting_table) {
+        const NodePtr node = spec.find(row.name);
+        if (!node || row.type == SettingType::structure || row.has(trait::axis)) continue;
+        job.settings.set(row, read_setting(*node, row));
     }
-    label_alike_files(axes.kernels, job);
+    if (const NodePtr options = spec.find("build_options")) settle_include_root(options, job);
+    for (const auto& [row, values] : axes.settings) {
+        if (row->type == SettingType::file) label_alike_files(values, job);
+    }
     for (const auto& [name, values] : axes.params) {
-        if (!plugin->parameter(name)->is_file()) continue;
-        std::vector<std::string> paths;
-        std::ranges::transform(values, std::back_inserter(paths), to_text);
-        label_alike_files(paths, job);
+        if (plugin->parameter(name)->is_file()) label_alike_files(values, job);
     }
     return job;
 }

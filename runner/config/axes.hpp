@@ -10,17 +10,16 @@
 
 namespace runner {
 
-/// An empty axis is one that the config does not set.
+/// An axis that is empty or absent is one that the config does not set.
 struct Axes {
     std::vector<std::shared_ptr<const Device>> devices;
+    std::vector<std::string> selectors;  ///< What chose those.
     std::vector<std::uint64_t> sizes;
-    std::vector<Build> builds;
-    std::vector<Cache> caches;
-    std::vector<Queue> queues;
-    std::vector<LeadIn> lead_ins;
-    std::vector<std::string> kernels;
-    std::vector<std::string> build_options;
+    /// By row, and so in the order of the table.
+    std::map<const Setting*, std::vector<Value>> settings;
     std::map<std::string, std::vector<Value>> params;
+
+    [[nodiscard]] bool lacks_its_devices() const { return !selectors.empty() && devices.empty(); }
 
     /// The number of cases, or one above the limit if there are more.
     [[nodiscard]] std::uint64_t count() const;

@@ -1,5 +1,7 @@
 #include "config/case_list.hpp"
 
+#include "json/json.hpp"
+
 #include <algorithm>
 
 namespace runner {
@@ -32,7 +34,7 @@ void CaseList::plan_pending() {
 }
 
 void CaseList::keep(Case which) {
-    which.id = case_id(which);
+    which.id = as_stored(case_id(which));
     const auto in_id = [&](const std::string& text) {
         return which.id.find(text) != std::string::npos;
     };

@@ -55,7 +55,7 @@ void check_outputs_apart(const std::vector<Case>& cases, const std::vector<std::
     std::map<std::string, std::pair<const Case*, std::string>> written;
     for (const Case& which : cases) {
         read.insert(which.job->plugin->path);
-        if (!which.kernel.empty()) read.insert(which.kernel);
+        if (const Value* kernel = which.axes.asked("kernel")) read.insert(to_text(*kernel));
         for (const auto& [name, value] : which.params) {
             const ParameterType type = which.job->plugin->parameter(name)->type;
             if (type == ParameterType::input) read.insert(to_text(value));

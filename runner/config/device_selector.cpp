@@ -10,8 +10,9 @@ namespace runner {
 namespace {
 
 auto merit(const std::shared_ptr<const Device>& device) {
-    return std::tuple{device->type == "gpu", device->type == "accelerator",
-                      !device->shares_host_memory, device->compute_units * device->clock_mhz};
+    return std::tuple{device->available, device->type == DeviceType::gpu,
+                      device->type == DeviceType::accelerator, !device->shares_host_memory,
+                      device->compute_units * device->clock_mhz};
 }
 
 bool mentions(const std::string& name, const std::string& part) {
@@ -37,11 +38,14 @@ Selection select_devices(const std::string& selector, const Inventory& inventory
     if (wanted == "auto") {
         const auto best = std::ranges::max_element(inventory.devices, {}, merit);
         // The driver that failed may be the GPU's, and a CPU's figures are no stand-in.
-        if (best != inventory.devices.end() && (!selection.incomplete || (*best)->type == "gpu")) {
+        if (best != inventory.devices.end() &&
+            (!selection.incomplete || (*best)->type == DeviceType::gpu)) {
             selection.devices = {*best};
         }
     } else if (wanted == "all" || wanted == "gpu" || wanted == "cpu" || wanted == "accelerator") {
-        take([&](const Device& device) { return wanted == "all" || device.type == wanted; });
+        take([&](const Device& device) {
+            return wanted == "all" || name_of(device.type) == wanted;
+        });
     } else if (take([&](const Device& device) {
                    return device.index == wanted || folded(device.label) == wanted;
                })) {

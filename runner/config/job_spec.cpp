@@ -1,6 +1,7 @@
 #include "config/job_spec.hpp"
 
 #include "config/yaml.hpp"
+#include "model/settings.hpp"
 #include "text/text.hpp"
 
 #include <algorithm>
@@ -9,13 +10,12 @@ namespace runner {
 namespace {
 
 std::vector<std::string> keys_of(Section section) {
-    std::vector<std::string> keys{"device", "sizes", "size",    "build",  "params",
-                                  "cache",  "queue", "lead_in", "kernel", "build_options"};
-    if (section == Section::exclude) return keys;
-    keys.insert(keys.end(), {"name", "iterations", "warmup", "seed", "timeout", "verify",
-                             "min_devices", "expect_failure"});
-    if (section == Section::include) return keys;
-    keys.insert(keys.end(), {"plugin", "include", "exclude"});
+    std::vector<std::string> keys{"size"};
+    for (const Setting& row : setting_table) {
+        if (section == Section::exclude && !row.has(trait::axis)) continue;
+        if (section == Section::include && row.has(trait::whole_job)) continue;
+        keys.emplace_back(row.name);
+    }
     if (section == Section::job) keys.emplace_back("config");
     return keys;
 }

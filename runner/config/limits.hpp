@@ -12,6 +12,5 @@ inline constexpr std::uint64_t expanded_values = 1'000'000;
 inline constexpr std::uint64_t config_depth = 16;
 inline constexpr std::uint64_t jobs = 20'000;
 inline constexpr std::uint64_t cases = 1'000'000;
-inline constexpr std::int64_t iterations = 1'000'000;
 
 }  // namespace runner::limits

@@ -49,6 +49,7 @@ public:
         CaseList list{*catalog_, filters};
         for (Part& part : parts_) expand(part, list);
         matrix_.cases = list.take();
+        matrix_.filters = filters;
         for (const auto& [place, used] : excludes_used_) {
             if (!used) matrix_.warnings.push_back(place + ": this exclude matches no case");
         }
@@ -150,6 +151,7 @@ private:
         bool incomplete = false;
         for (const NodePtr& selector : items_of(asked ? asked : automatic)) {
             const Selection selection = select(*selector);
+            part.axes.selectors.push_back(folded(selector->text));
             incomplete = incomplete || selection.incomplete;
             if (selection.devices.empty()) explain_no_device(*selector, selection.incomplete);
             for (const auto& device : selection.devices) {
@@ -177,27 +179,27 @@ private:
         if (std::ranges::count(matrix_.warnings, warning) == 0) matrix_.warnings.push_back(warning);
     }
 
-    /// False if the exclusion is about devices that are not here.
-    bool choose_devices(Exclusion& exclusion) {
+    void choose_devices(Exclusion& exclusion) {
         const NodePtr asked = exclusion.spec.find("device");
-        if (!asked) return true;
+        if (!asked) return;
         for (const NodePtr& selector : items_of(asked)) {
             std::ranges::copy(select(*selector).devices,
                               std::back_inserter(exclusion.axes.devices));
+            exclusion.axes.selectors.push_back(folded(selector->text));
         }
-        return !exclusion.axes.devices.empty();
     }
 
     void expand(Part& part, CaseList& list) {
-        if (part.axes.devices.empty()) return;
-        std::erase_if(part.exclusions, [&](Exclusion& entry) { return !choose_devices(entry); });
+        for (Exclusion& exclusion : part.exclusions) choose_devices(exclusion);
+        const std::uint64_t end = part.axes.devices.empty() ? 0 : part.axes.count();
         const NodePtr sizes = part.spec.find("sizes");
         const Place& blamed = sizes ? sizes->place : part.spec.place;
-        for (std::uint64_t position = 0, end = part.axes.count(); position < end; ++position) {
+        for (std::uint64_t position = 0; position < end; ++position) {
             Case which = part.axes.at(position);
             which.job = part.job;
             bool excluded = false;
             for (const Exclusion& exclusion : part.exclusions) {
+                if (exclusion.axes.lacks_its_devices()) continue;
                 if (exclusion.axes.contains(which)) *exclusion.used = excluded = true;
             }
             if (!excluded) list.add(std::move(which), blamed);

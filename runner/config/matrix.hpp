@@ -19,6 +19,7 @@ public:
     /// By name, or by an absolute path. Refuses one that is unknown or broken.
     virtual std::shared_ptr<const Plugin> plugin(const std::string& name_or_path) = 0;
     virtual const Inventory& inventory() = 0;
+    /// The cases are of one job.
     virtual std::vector<Planned> plan(const Plugin& plugin, std::span<const Case> cases) = 0;
 };
 
@@ -29,7 +30,8 @@ struct MatrixRequest {
     std::vector<std::string> filters{};      ///< --filter
 };
 
-/// A job, or one of its `include` entries, with every setting settled.
+/// A job, or one of its `include` entries, with every setting settled. It has no device if its
+/// driver has failed.
 struct ResolvedJob {
     std::shared_ptr<const Job> job;
     Axes axes;
@@ -39,6 +41,7 @@ struct ResolvedJob {
 struct Matrix {
     std::vector<Case> cases;
     std::vector<ResolvedJob> jobs;
+    std::vector<std::string> filters;
     std::vector<std::string> warnings;
     /// A driver that a job could have used failed to list.
     bool lacks_driver = false;

@@ -5,6 +5,8 @@
 #include "system/host.hpp"
 #include "text/text.hpp"
 
+#include <set>
+
 namespace runner {
 namespace {
 
@@ -23,6 +25,29 @@ void check_axis_length(const Node& node, std::size_t length) {
     if (length > limits::cases) {
         node.place.refuse("this makes more than the limit of {} cases", limits::cases);
     }
+}
+
+std::string read_reason(const Node& node, const char* key) {
+    std::string reason = trimmed(read_text(node));
+    const std::set<std::string> switches{"true", "false", "yes", "no", "on", "off"};
+    if (switches.contains(lower_case(reason))) {
+        node.place.refuse("{} takes the reason, not '{}'", key, node.text);
+    }
+    return reason;
+}
+
+/// "" stands for no file, so that a sweep can set the workload's own beside another.
+std::string read_file_path(const Node& node, const char* key) {
+    if (node.scalar().empty()) return "";
+    std::string path = read_path(node);
+    if (!is_file(path)) node.place.refuse("there is no {} file {}", key, path);
+    return path;
+}
+
+std::string read_folder_path(const Node& node) {
+    std::string path = resolved_path(read_path(node));
+    if (!is_folder(path)) node.place.refuse("there is no folder {}", path);
+    return path;
 }
 
 void append_values(const Node& item, const Parameter& parameter, std::vector<Value>& values) {
@@ -78,6 +103,24 @@ std::size_t read_choice(const Node& node, const std::string& what,
     }
     node.place.refuse("'{}' is not a choice for {}{}", node.text, what,
                       suggestion(node.text, choices));
+}
+
+Value read_setting(const Node& node, const Setting& row) {
+    switch (row.type) {
+        case SettingType::choice:
+            return row
+                .choices[read_choice(node, row.name, {row.choices.begin(), row.choices.end()})];
+        case SettingType::count:
+            if (Value{folded(trimmed(node.scalar()))} == default_of(row)) return default_of(row);
+            return read_integer(node, row.name, row.min, row.max);
+        case SettingType::duration: return at_place(node, parse_seconds);
+        case SettingType::reason: return read_reason(node, row.name);
+        case SettingType::file: return read_file_path(node, row.name);
+        case SettingType::folder: return read_folder_path(node);
+        case SettingType::text:
+        case SettingType::structure: break;
+    }
+    return trimmed(node.scalar());
 }
 
 std::vector<std::uint64_t> read_sizes(const NodePtr& node, const Plugin& plugin) {

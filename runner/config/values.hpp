@@ -3,6 +3,7 @@
 
 #include "config/node.hpp"
 #include "model/plugin.hpp"
+#include "model/settings.hpp"
 
 #include <string>
 #include <vector>
@@ -32,11 +33,7 @@ std::string read_path(const Node& node);
 std::size_t read_choice(const Node& node, const std::string& what,
                         const std::vector<std::string>& choices);
 
-template <NamedChoice Choice>
-Choice read_choice(const Node& node, const std::string& what) {
-    constexpr auto names = names_of(Choice{});
-    return static_cast<Choice>(read_choice(node, what, {names.begin(), names.end()}));
-}
+Value read_setting(const Node& node, const Setting& row);
 
 /// One value, a range, or a list of those.
 std::vector<std::uint64_t> read_sizes(const NodePtr& node, const Plugin& plugin);

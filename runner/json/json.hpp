@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/record.hpp"
+#include "model/run_info.hpp"
 #include "model/task.hpp"
 
 #include <nlohmann/json.hpp>
@@ -17,6 +18,9 @@ using Json = nlohmann::ordered_json;
 /// Invalid UTF-8 becomes U+FFFD, so that outside text can never stop a record from being written.
 std::string json_text(const Json& value, int indent = -1);
 
+/// The text as it reads back once `json_text` has stored it.
+std::string as_stored(const std::string& text);
+
 /// Throws `std::invalid_argument` for what is no JSON, or is nested beyond reason.
 Json parse_json(std::string_view text);
 
@@ -24,27 +28,36 @@ Json parse_json(std::string_view text);
 std::string encode_message(const Json& message);
 Json decode_message(std::string_view bytes);
 
-Json values_json(const Values& values);
-Values values_from(const Json& object);
+#define DECLARE_JSON(Type)                       \
+    void to_json(Json& json, const Type& value); \
+    void from_json(const Json& json, std::type_identity_t<Type>& value)
 
-template <NamedChoice Choice>
-Choice choice_from(const Json& json) {
-    const auto name = json.get<std::string>();
-    if (const auto choice = choice_named<Choice>(name)) return *choice;
-    throw std::invalid_argument{"'" + name + "' is not a known name"};
-}
-
-void to_json(Json& json, const Device& device);
-void from_json(const Json& json, Device& device);
-void to_json(Json& json, const DriverListing& listing);
-void from_json(const Json& json, DriverListing& listing);
-void to_json(Json& json, const Plugin& plugin);
-void from_json(const Json& json, Plugin& plugin);
-void to_json(Json& json, const Task& task);
-void from_json(const Json& json, Task& task);
-void to_json(Json& json, const Outcome& outcome);
-void from_json(const Json& json, Outcome& outcome);
-void to_json(Json& json, const Record& record);
-void from_json(const Json& json, Record& record);
+DECLARE_JSON(Device);
+DECLARE_JSON(DriverListing);
+DECLARE_JSON(Plugin);
+DECLARE_JSON(Task);
+DECLARE_JSON(Planned);
+DECLARE_JSON(Sampling);
+DECLARE_JSON(Step);
+DECLARE_JSON(Outcome);
+DECLARE_JSON(Record);
+DECLARE_JSON(RunInfo);
 
 }  // namespace runner
+
+template <runner::NamedChoice Choice>
+struct nlohmann::adl_serializer<Choice> {
+    static void to_json(runner::Json& json, Choice choice) { json = runner::name_of(choice); }
+    static void from_json(const runner::Json& json, Choice& choice) {
+        const auto name = json.get<std::string>();
+        const auto named = runner::choice_named<Choice>(name);
+        if (!named) throw std::invalid_argument{"'" + name + "' is not a known name"};
+        choice = *named;
+    }
+};
+
+template <>
+struct nlohmann::adl_serializer<runner::Value> {
+    static void to_json(runner::Json& json, const runner::Value& value);
+    static void from_json(const runner::Json& json, runner::Value& value);
+};

@@ -72,7 +72,8 @@ Parameter read_parameter(const clrunner_parameter* table) {
     const clrunner_parameter declared = widened(table, first_parameter_size, "parameter");
     Parameter parameter;
     parameter.name = checked_name(declared.name, "parameter name");
-    // Ids list parameters and these settings side by side.
+    // Ids list parameters and these settings side by side. Later settings cannot join them, since
+    // released plugins may have their names.
     const std::set<std::string> reserved{"cache", "queue", "lead_in", "kernel", "build_options"};
     if (reserved.contains(parameter.name)) {
         throw Refusal{"its parameter {} has the name of a config key", parameter.name};

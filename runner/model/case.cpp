@@ -4,15 +4,8 @@
 
 #include <fmt/core.h>
 
-#include <utility>
-
 namespace runner {
 namespace {
-
-std::string file_label(const Job& job, const std::string& path) {
-    const auto label = job.file_labels.find(path);
-    return label != job.file_labels.end() ? label->second : path.substr(path.rfind('/') + 1);
-}
 
 /// --set reads a value as YAML if it begins like a list, a map or a quotation.
 std::string as_set_value(const std::string& value) {
@@ -22,48 +15,54 @@ std::string as_set_value(const std::string& value) {
 
 }  // namespace
 
+std::string Job::file_label(const std::string& path) const {
+    const auto label = file_labels.find(path);
+    return label != file_labels.end() ? label->second : path.substr(path.rfind('/') + 1);
+}
+
 bool is_module_path(const std::string& kernel) {
     return lower_case(kernel).ends_with(".spv");
 }
 
-Settings asked_settings(const Case& which) {
-    Settings settings;
+TextMap id_settings(const Case& which) {
+    TextMap settings;
+    const auto add = [&](const std::string& name, const Value& value, bool is_file) {
+        settings[name] = is_file ? which.job->file_label(to_text(value)) : to_text(value);
+    };
     for (const auto& [name, value] : which.params) {
-        const bool is_file = which.job->plugin->parameter(name)->is_file();
-        settings[name] = is_file ? file_label(*which.job, to_text(value)) : to_text(value);
+        add(name, value, which.job->plugin->parameter(name)->is_file());
     }
-    if (which.cache) settings["cache"] = name_of(*which.cache);
-    if (which.queue) settings["queue"] = name_of(*which.queue);
-    if (which.lead_in) settings["lead_in"] = name_of(*which.lead_in);
-    if (!which.kernel.empty()) settings["kernel"] = file_label(*which.job, which.kernel);
-    if (!which.build_options.empty()) settings["build_options"] = which.build_options;
+    for (const auto& [row, value] : which.settings()) {
+        if (row->has(trait::in_id)) add(row->name, value, row->type == SettingType::file);
+    }
     return settings;
+}
+
+std::string id_segment(const TextMap& settings) {
+    std::string segment;
+    for (const auto& [key, value] : settings) {
+        segment += fmt::format("{}{}={}", segment.empty() ? '/' : ',', key, value);
+    }
+    return segment;
 }
 
 std::string case_id(const Case& which) {
     const Job& job = *which.job;
-    std::string id = job.name == job.plugin->name ? "" : job.name + "/";
-    id += fmt::format("{}/{}/{}", job.plugin->name, which.size, name_of(which.build));
-    char separator = '/';
-    for (const auto& [key, value] : asked_settings(which)) {
-        id += fmt::format("{}{}={}", std::exchange(separator, ','), key, value);
-    }
-    return id + "/" + which.device->label;
-}
-
-std::string method_text(const Method& method) {
-    return fmt::format("{} {} {} {} {}", method.iterations, method.warmup, method.seed,
-                       method.timeout_s, name_of(method.verify));
+    return fmt::format("{}{}/{}/{}{}/{}", job.name == job.plugin->name ? "" : job.name + "/",
+                       job.plugin->name, which.size, which.axes.text("build"),
+                       id_segment(id_settings(which)), which.device->label);
 }
 
 std::string case_identity(const Case& which) {
     const Job& job = *which.job;
     std::string identity =
-        fmt::format("{}\n{}\n{} {} {} {} {} {}\n{}\n{}\n{}\n{}", job.name, job.plugin->path,
-                    which.device->label, which.size, name_of(which.build),
-                    name_of(which.cache.value_or(Cache{})), name_of(which.queue.value_or(Queue{})),
-                    name_of(which.lead_in.value_or(LeadIn{})), method_text(job.method),
-                    job.expect_failure, which.kernel, which.build_options);
+        fmt::format("{}\n{}\n{} {}", job.name, job.plugin->path, which.device->label, which.size);
+    const Settings settings = which.settings();
+    for (const Setting& row : setting_table) {
+        const Value* value = settings.asked(row);
+        if (value == nullptr || *value == default_of(row)) continue;
+        identity += fmt::format("\n{}: {}", row.name, to_text(*value));
+    }
     for (const auto& [name, value] : which.params) {
         if (value != job.plugin->parameter(name)->fallback) {
             identity += fmt::format("\n{}={}", name, to_text(value));
@@ -80,22 +79,14 @@ std::string reproduce_command(const Case& which, const std::string& program, boo
     };
     set("plugin", plugin_by_path ? job.plugin->path : job.plugin->name);
     if (job.name != job.plugin->name) set("name", job.name);
-    set("size", std::to_string(which.size));
-    if (which.build != Build::source) set("build", name_of(which.build));
-    if (which.cache) set("cache", name_of(*which.cache));
-    if (which.queue) set("queue", name_of(*which.queue));
-    if (which.lead_in) set("lead_in", name_of(*which.lead_in));
-    if (!which.kernel.empty()) set("kernel", which.kernel);
-    if (!which.build_options.empty()) set("build_options", which.build_options);
+    set("size", std::to_string(which.asked_size));
     for (const auto& [name, value] : which.params) set("params." + name, to_text(value));
-
-    const Method& method = job.method;
-    const Method usual;
-    if (method.iterations != usual.iterations) set("iterations", std::to_string(method.iterations));
-    if (method.warmup != usual.warmup) set("warmup", std::to_string(method.warmup));
-    if (method.seed != usual.seed) set("seed", std::to_string(method.seed));
-    if (method.timeout_s != usual.timeout_s) set("timeout", fmt::format("{}", method.timeout_s));
-    if (method.verify != usual.verify) set("verify", name_of(method.verify));
+    const Settings settings = which.settings();
+    for (const Setting& row : setting_table) {
+        const Value* value = settings.asked(row);
+        if (value == nullptr || row.has(trait::judging)) continue;
+        if (row.has(trait::in_id) || *value != default_of(row)) set(row.name, to_text(*value));
+    }
     return command;
 }
 

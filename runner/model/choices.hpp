@@ -15,6 +15,17 @@ enum class Cache : std::uint8_t { warm, cold };
 enum class Queue : std::uint8_t { in_order, out_of_order };
 enum class LeadIn : std::uint8_t { automatic, spin, none };
 enum class Verify : std::uint8_t { last, every };
+enum class ClockChoice : std::uint8_t { automatic, device, host };
+enum class Affinity : std::uint8_t { apart, none };
+enum class Guards : std::uint8_t { both_sides, none };
+enum class PhaseClock : std::uint8_t { device, host };
+enum class DeviceType : std::uint8_t { other, gpu, cpu, accelerator };
+enum class Route : std::uint8_t { unknown, source, native, spir, ptx };
+/// `worker` if an earlier case built the program.
+enum class BuildCache : std::uint8_t { unknown, possible, off, worker };
+enum class Stopped : std::uint8_t { unknown, fixed, stable, budget };
+/// Why a case was measured.
+enum class Experiment : std::uint8_t { single, retest };
 enum class ParameterType : std::uint8_t { integer, real, choice, text, input, output };
 
 constexpr auto names_of(Status /*set*/) {
@@ -34,6 +45,33 @@ constexpr auto names_of(LeadIn /*set*/) {
 }
 constexpr auto names_of(Verify /*set*/) {
     return std::array{"last", "every"};
+}
+constexpr auto names_of(ClockChoice /*set*/) {
+    return std::array{"auto", "device", "host"};
+}
+constexpr auto names_of(Affinity /*set*/) {
+    return std::array{"apart", "none"};
+}
+constexpr auto names_of(Guards /*set*/) {
+    return std::array{"both_sides", "none"};
+}
+constexpr auto names_of(PhaseClock /*set*/) {
+    return std::array{"device", "host"};
+}
+constexpr auto names_of(DeviceType /*set*/) {
+    return std::array{"other", "gpu", "cpu", "accelerator"};
+}
+constexpr auto names_of(Route /*set*/) {
+    return std::array{"", "source", "native", "spir", "ptx"};
+}
+constexpr auto names_of(BuildCache /*set*/) {
+    return std::array{"", "possible", "off", "worker"};
+}
+constexpr auto names_of(Stopped /*set*/) {
+    return std::array{"", "fixed", "stable", "budget"};
+}
+constexpr auto names_of(Experiment /*set*/) {
+    return std::array{"single", "retest"};
 }
 constexpr auto names_of(ParameterType /*set*/) {
     return std::array{"integer", "real", "choice", "text", "input", "output"};

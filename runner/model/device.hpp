@@ -1,6 +1,8 @@
 // An OpenCL device as its driver describes it.
 #pragma once
 
+#include "model/choices.hpp"
+
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -12,7 +14,7 @@ struct Device {
     std::string label;  ///< "nvidia-gpu0": stable over driver versions, unlike the name.
     std::string index;  ///< "platform:device", over all drivers.
     std::string name;
-    std::string type;  ///< gpu, cpu, accelerator or other.
+    DeviceType type = DeviceType::other;
     std::string platform;
     std::string driver;  ///< The driver's version.
     std::string version;
@@ -34,8 +36,10 @@ struct Device {
     std::uint64_t largest_work_group = 0;
     std::uint64_t address_bits = 0;
     bool fp64 = false;
-    std::string spirv_versions;             ///< As the driver lists them; empty if it takes none.
-    std::vector<std::string> spirv_routes;  ///< Of native, spir and ptx, the best first.
+    bool int64 = true;
+    bool available = true;
+    std::string spirv_versions;       ///< As the driver lists them; empty if it takes none.
+    std::vector<Route> spirv_routes;  ///< The best first.
 };
 
 struct DriverFailure {
@@ -47,6 +51,7 @@ struct DriverFailure {
 struct Inventory {
     std::vector<std::shared_ptr<const Device>> devices;
     std::vector<DriverFailure> failures;
+    std::vector<std::string> warnings;  ///< Of drivers and devices that work, but offer nothing.
 };
 
 }  // namespace runner

@@ -29,6 +29,9 @@ public:
 
     [[nodiscard]] Status status() const { return status_; }
 
+    /// Whether the process is known to be as sound as before, as after a compile error.
+    bool harmless = false;
+
 private:
     Status status_;
 };

@@ -1,15 +1,9 @@
 #include "model/plugin.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <filesystem>
 
 namespace runner {
-
-std::string to_text(const Value& value) {
-    return std::visit([](const auto& held) { return fmt::format("{}", held); }, value);
-}
 
 const Parameter* Plugin::parameter(std::string_view wanted) const {
     const auto found = std::ranges::find(parameters, wanted, &Parameter::name);

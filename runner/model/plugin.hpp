@@ -2,19 +2,13 @@
 #pragma once
 
 #include "model/choices.hpp"
+#include "model/value.hpp"
 
 #include <cstdint>
-#include <map>
 #include <string>
-#include <variant>
 #include <vector>
 
 namespace runner {
-
-using Value = std::variant<std::int64_t, double, std::string>;
-using Values = std::map<std::string, Value>;
-
-std::string to_text(const Value& value);
 
 struct Parameter {
     std::string name;

@@ -4,6 +4,7 @@
 #include "model/case.hpp"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,7 +14,7 @@ inline constexpr int results_format = 1;
 
 struct Phase {
     std::string name;
-    std::string clock = "device";
+    PhaseClock clock = PhaseClock::device;
     std::vector<double> samples_ns;
     double median_ns = 0;
     double mean_ns = 0;
@@ -39,7 +40,7 @@ private:
 struct RecordedDevice {
     std::string label;
     std::string name;
-    std::string type;
+    DeviceType type = DeviceType::other;
     std::string platform;
     std::string driver;
     std::string uuid;
@@ -52,14 +53,18 @@ struct Outcome {
     Status status = Status::error;
     std::string reason;
     Values params;  ///< All of them, with `auto` settled.
-    std::string build_route;
+    Route build_route = Route::unknown;
     double build_ns = 0;
-    std::string build_cache;  ///< possible, off, or worker if an earlier case built the program.
+    BuildCache build_cache = BuildCache::unknown;
     std::string kernel_digest;
-    std::uint64_t iterations = 0;
-    std::string stopped;  ///< fixed, stable or budget.
     std::vector<Phase> phases;
-    std::map<std::string, std::string> outputs;
+    TextMap outputs;
+    std::optional<bool> guarded;  ///< Whether a write outside any buffer would have been seen.
+    std::uint64_t pinned_threads = 0;
+    std::vector<std::string> warnings;
+
+    /// Each is kept once.
+    void warn(const std::string& warning);
 };
 
 struct Record : Outcome {
@@ -68,12 +73,17 @@ struct Record : Outcome {
     std::string plugin;
     std::uint64_t size = 0;
     std::string size_unit;
-    Settings settings;                ///< Those asked for, as in the id.
+    TextMap settings;                 ///< Those asked for, as in the id.
     std::vector<std::string> tuning;  ///< Which of those leave the result as it is.
     RecordedDevice device;
-    std::string build;
+    Build build = Build::source;
+    Experiment experiment = Experiment::single;
+    std::uint64_t iterations = 0;
+    Stopped stopped = Stopped::unknown;
     std::uint64_t seed = 0;
     std::uint64_t attempt = 1;
+    bool not_run = false;         ///< Its device was dead, so a resumed run tries it.
+    std::string earlier_failure;  ///< Of a case that passed in the end. Readers fill it in.
     std::string expect_failure;
     bool expected = false;
     std::string log;  ///< The tail of the worker's output.
@@ -86,6 +96,10 @@ struct Record : Outcome {
     [[nodiscard]] bool passed_unexpectedly() const {
         return status == Status::passed && !expect_failure.empty();
     }
+    /// "wrong: " and the reason's first line.
+    [[nodiscard]] std::string status_text() const;
+    /// What a reader of its times should know: earlier failures and warnings.
+    [[nodiscard]] std::vector<std::string> notes() const;
     /// "source", or the build with its route: "spirv (ptx)".
     [[nodiscard]] std::string build_text() const;
     [[nodiscard]] const Phase* phase(std::string_view wanted) const;
@@ -104,6 +118,6 @@ struct Record : Outcome {
 Record blank_record(const Case& which);
 
 /// "a=1 b=2"
-std::string settings_text(const Settings& settings);
+std::string settings_text(const TextMap& settings);
 
 }  // namespace runner

@@ -1,7 +1,7 @@
-// What the supervisor asks of a worker.
+// What the supervisor asks of a worker, and what it gets back.
 #pragma once
 
-#include "model/case.hpp"
+#include "model/record.hpp"
 
 #include <cstdint>
 #include <string>
@@ -15,50 +15,59 @@ inline constexpr int worker_channel = 3;
 inline constexpr int worker_lifeline = 4;
 inline constexpr int worker_activity = 5;
 
-enum class Request : std::uint8_t { devices, describe, exports, plan, run, peak, probe };
+enum class Request : std::uint8_t {
+    devices,
+    describe,
+    exports,
+    plan,
+    open,
+    sample,
+    close,
+    peak,
+    probe
+};
 
 constexpr auto names_of(Request /*set*/) {
-    return std::array{"devices", "describe", "exports", "plan", "run", "peak", "probe"};
+    return std::array{"devices", "describe", "exports", "plan", "open",
+                      "sample",  "close",    "peak",    "probe"};
 }
 
-/// Lets `runner check` see whether a verifier notices kernels that do nothing.
-enum class Sabotage : std::uint8_t { none, always, after_warmup };
-
-constexpr auto names_of(Sabotage /*set*/) {
-    return std::array{"none", "always", "after_warmup"};
-}
-
-/// A case with all that a worker needs to run it.
+/// A case with all that a worker needs to open it.
 struct Task {
     std::string plugin;  ///< The library's path.
     Device device;
-    std::uint64_t size = 0;
-    Values params;  ///< Only those asked for.
-    Build build = Build::source;
-    Cache cache = Cache::warm;
-    Queue queue = Queue::in_order;
-    LeadIn lead_in = LeadIn::automatic;
-    std::string kernel;
-    std::string build_options;
-    Method method;
-    Sabotage sabotage = Sabotage::none;
+    std::uint64_t size = 0;  ///< As asked for, since planning may change it.
+    Values params;           ///< Only those asked for.
+    Settings settings;
 };
 
 inline Task task_for(const Case& which) {
-    return {.plugin = which.job->plugin->path,
-            .device = *which.device,
-            .size = which.size,
-            .params = which.params,
-            .build = which.build,
-            .cache = which.cache.value_or(Cache{}),
-            .queue = which.queue.value_or(Queue{}),
-            .lead_in = which.lead_in.value_or(LeadIn{}),
-            .kernel = which.kernel,
-            .build_options = which.build_options,
-            .method = which.job->method};
+    return {which.job->plugin->path, *which.device, which.asked_size, which.params,
+            which.settings()};
 }
 
-/// A plugin's answer to a size and parameters, given without a device.
+/// Iterations of an open case. Closing it takes one more, which is always verified.
+struct Sampling {
+    std::uint64_t handle = 0;
+    std::uint64_t count = 1;
+    double seconds = 0;  ///< If not 0, no iteration but the first starts after this long.
+    bool timed = true;   ///< A warm-up is not.
+    bool verified = false;
+    bool muted = false;  ///< Launches do nothing, for `runner check` to see whether that shows.
+};
+
+/// The answer to opening, sampling or closing a case.
+struct Step {
+    std::uint64_t handle = 0;
+    /// The case is over, well or badly, and `outcome` is final.
+    bool ended = false;
+    /// Unless it has ended, this holds only the phases, with the new samples.
+    Outcome outcome;
+    /// After a failure: that it can have damaged nothing, as with a compile error.
+    bool harmless = false;
+};
+
+/// A workload's answer to a size and parameters, given without a device.
 struct Planned {
     std::uint64_t size = 0;
     std::uint64_t device_bytes = 0;

@@ -1,9 +1,10 @@
 #include "opencl/builder.hpp"
 
+#include "model/case.hpp"
 #include "model/error.hpp"
 #include "opencl/errors.hpp"
+#include "programs/build_options.hpp"
 #include "programs/modules.hpp"
-#include "programs/source.hpp"
 #include "programs/spirv.hpp"
 #include "system/activity.hpp"
 #include "system/digest.hpp"
@@ -19,17 +20,17 @@ namespace runner {
 namespace {
 
 /// No driver says whether its cache served a build; some can be told to keep none.
-std::string driver_cache_state(const Device& device) {
+BuildCache driver_cache_state(const Device& device) {
     const bool off =
         (device.label.starts_with("pocl-") && environment("POCL_KERNEL_CACHE") == "0") ||
         (device.label.starts_with("nvidia-") && environment("CUDA_CACHE_DISABLE") == "1");
-    return off ? "off" : "possible";
+    return off ? BuildCache::off : BuildCache::possible;
 }
 
-std::string spirv_route(const Device& device, Build build, const SpirvModule& module) {
-    for (const std::string& route : device.spirv_routes) {
-        if (route == "native" ? takes_version(device.spirv_versions, module)
-                              : build == Build::spirv) {
+Route spirv_route(const Device& device, Build build, const SpirvModule& module) {
+    for (const Route route : device.spirv_routes) {
+        if (route == Route::native ? takes_version(device.spirv_versions, module)
+                                   : build == Build::spirv) {
             return route;
         }
     }
@@ -43,18 +44,24 @@ std::string spirv_route(const Device& device, Build build, const SpirvModule& mo
 }
 
 /// Drivers accept such options with a module and then do nothing with them.
-void refuse_options_without_effect(const std::string& options, const std::string& route) {
+void refuse_options_without_effect(const std::string& options, Route route) {
     for (const std::string& word : option_words(options)) {
         const bool for_front_end = word.starts_with("-D") || word.starts_with("-U") ||
                                    word.starts_with("-I") || word.starts_with("-cl-std") ||
                                    word == "-cl-single-precision-constant";
-        if (for_front_end || route != "native") {
+        if (for_front_end || route != Route::native) {
             throw CaseFailure{Status::skipped,
                               "build option {} cannot act on a compiled module (route {}); use "
                               "build: source",
-                              word, route};
+                              word, name_of(route)};
         }
     }
+}
+
+/// A sweep over build options would otherwise keep every program of the night.
+void make_room(auto& cache) {
+    constexpr std::size_t most_kept = 64;
+    if (cache.size() >= most_kept) cache.clear();
 }
 
 }  // namespace
@@ -68,57 +75,85 @@ cl::Kernel Program::kernel(const std::string& name) const {
     return {handle, name.c_str()};
 }
 
-Program Builder::program(const ProgramRequest& request) {
+Program Builder::program(const ProgramRequest& request, const Found& found) {
     const bool is_module = is_module_path(request.replacement);
     if (!request.replacement.empty() && is_module == (request.build == Build::source)) {
         throw CaseFailure{Status::skipped, "{} is {}, so it needs build: {}", request.replacement,
                           is_module ? "a SPIR-V module" : "source", is_module ? "spirv" : "source"};
     }
-    return request.build == Build::source ? from_source(request) : from_spirv(request);
+    return request.build == Build::source ? from_source(request, found)
+                                          : from_spirv(request, found);
 }
 
-template <class Create>
-Program Builder::build(Program program, const std::string& options, const Create& create) {
-    const std::string key = joined({program.route, program.digest, options}, "\n");
+Program Builder::once(Program program, const std::string& recipe,
+                      const std::function<cl::Program()>& make) {
+    const std::string key = joined({name_of(program.route), program.digest, recipe}, "\n");
     if (const auto earlier = built_.find(key); earlier != built_.end()) {
         Program reused = earlier->second;
         reused.file = program.file;
-        reused.cache = "worker";
+        reused.cache = BuildCache::worker;
         return reused;
     }
+    if (const auto earlier = failed_.find(key + program.file); earlier != failed_.end()) {
+        throw CaseFailure{earlier->second};
+    }
     const auto start = Clock::now();
-    program.handle = create();
-    const Activity activity{"clBuildProgram"};
-    const cl_int code =
-        clBuildProgram(program.handle(), 1, &handle_(), options.c_str(), nullptr, nullptr);
-    if (code != CL_SUCCESS) {
-        throw CaseFailure{Status::error, "{} does not build: {}\n{}", program.file,
-                          opencl_failure_text("clBuildProgram", code),
-                          trimmed(program.handle.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle_))};
+    try {
+        program.handle = make();
+    } catch (const CaseFailure& failure) {
+        make_room(failed_);
+        failed_.emplace(key + program.file, failure);
+        throw;
     }
     program.build_ns = std::round(seconds_since(start) * 1e9);
     program.cache = driver_cache_state(device_);
-    // A sweep over build options would otherwise keep every program of the night.
-    constexpr std::size_t most_kept = 64;
-    if (built_.size() >= most_kept) built_.clear();
+    make_room(built_);
     return built_[key] = std::move(program);
 }
 
-Program Builder::from_source(const ProgramRequest& request) {
-    const fs::path file =
-        request.replacement.empty() ? request.folder / request.file : fs::path{request.replacement};
-    const std::string source = expanded_source(file, request.options, request.folder);
-    std::string options;
-    for (const std::string& define : split(request.defines, " ")) options += "-D" + define + " ";
-    options += without_include_options(request.options);
-    Program program;
-    program.file = file;
-    program.route = "source";
-    program.digest = digest_of(source);
-    return build(program, options, [&] { return cl::Program{context_, source}; });
+cl::Program Builder::compiled(cl::Program handle, const std::string& file,
+                              const std::string& options, const IncludePath* includes) const {
+    const Activity activity{"clBuildProgram"};
+    const cl_int code = clBuildProgram(handle(), 1, &handle_(), options.c_str(), nullptr, nullptr);
+    if (code == CL_SUCCESS) return handle;
+    const std::string log = trimmed(handle.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle_));
+    CaseFailure failure{Status::error, "{} does not build: {}\n{}", file,
+                        opencl_failure_text("clBuildProgram", code),
+                        includes == nullptr ? log : includes->readable(log)};
+    failure.harmless = code == CL_BUILD_PROGRAM_FAILURE;
+    throw CaseFailure{failure};
 }
 
-Program Builder::from_spirv(const ProgramRequest& request) {
+const Source& Builder::source_of(const fs::path& file, const ProgramRequest& request) {
+    // A define may name a header, as an option may.
+    const std::string options = request.defines + " " + request.options;
+    const std::string key = joined({file, options, request.include_root, request.folder}, "\n");
+    if (const auto known = sources_.find(key); known != sources_.end()) return known->second;
+    Source source = read_source({file, options, request.include_root, request.folder});
+    for (const fs::path& used : source.files) refuse_stale_copy(used, request.folder);
+    make_room(sources_);
+    return sources_[key] = std::move(source);
+}
+
+Program Builder::from_source(const ProgramRequest& request, const Found& found) {
+    Program program;
+    program.file = request.replacement;
+    if (program.file.empty()) program.file = request.folder / request.file;
+    const Source& source = source_of(program.file, request);
+    program.digest = source.digest;
+    if (found) found(program);
+    // Messages name a kernel's arguments.
+    std::string options = "-cl-kernel-arg-info ";
+    for (const std::string& define : split(request.defines, " ")) options += "-D" + define + " ";
+    options += joined(parse_build_options(request.options).others, " ");
+    return once(program, options + request.appendix, [&] {
+        const IncludePath includes{source};
+        return compiled({context_, source.text + request.appendix}, program.file,
+                        includes.options() + " " + options, &includes);
+    });
+}
+
+Program Builder::from_spirv(const ProgramRequest& request, const Found& found) {
     Program program;
     program.file = request.replacement;
     if (program.file.empty()) {
@@ -128,12 +163,14 @@ Program Builder::from_spirv(const ProgramRequest& request) {
     program.digest = digest_of(module);
     program.route = spirv_route(device_, request.build, inspect_spirv(module, program.file));
     refuse_options_without_effect(request.options, program.route);
-    if (program.route == "native") {
-        return build(program, request.options, [&] { return create_native(module); });
-    }
-    return build(program, program.route == "spir" ? "-x spir -spir-std=1.2" : "", [&] {
+    if (found) found(program);
+    return once(program, request.options, [&] {
+        if (program.route == Route::native) {
+            return compiled(create_native(module), program.file, request.options);
+        }
         const std::string binary = translated_module(program.file, program.digest, program.route);
-        return cl::Program{context_, {handle_}, {{binary.begin(), binary.end()}}};
+        return compiled({context_, {handle_}, {{binary.begin(), binary.end()}}}, program.file,
+                        program.route == Route::spir ? "-x spir -spir-std=1.2" : "");
     });
 }
 

@@ -1,32 +1,36 @@
 // Builds programs for one device, by the route that a case asks for, and keeps them.
 #pragma once
 
-#include "model/task.hpp"
-#include "system/files.hpp"
+#include "model/device.hpp"
+#include "model/error.hpp"
+#include "programs/include_path.hpp"
 
 #include <clrunner/opencl.hpp>
 
+#include <functional>
 #include <map>
 #include <string>
 
 namespace runner {
 
 struct ProgramRequest {
-    fs::path folder;  ///< The plugin's kernels.
-    std::string file;
+    fs::path folder{};  ///< The plugin's kernels.
+    std::string file{};
     std::string defines{};  ///< "A=1 B=2"
     Build build = Build::source;
     std::string replacement{};  ///< The user's own .cl or .spv.
     std::string options{};
+    fs::path include_root{};
+    std::string appendix{};  ///< Source that follows the file's.
 };
 
 struct Program {
     cl::Program handle;
     std::string file;
-    std::string route;
+    Route route = Route::source;
     std::string digest;  ///< Of the source with its includes, or of the SPIR-V module.
     double build_ns = 0;
-    std::string cache;
+    BuildCache cache = BuildCache::unknown;
 
     /// Fails the case, naming the kernels that there are, if this one is not among them.
     [[nodiscard]] cl::Kernel kernel(const std::string& name) const;
@@ -37,19 +41,30 @@ public:
     Builder(cl::Context context, cl::Device handle, Device device)
         : context_{std::move(context)}, handle_{std::move(handle)}, device_{std::move(device)} {}
 
-    Program program(const ProgramRequest& request);
+    /// `found` hears of the program's file, route and digest before the compiler starts.
+    using Found = std::function<void(const Program&)>;
+    Program program(const ProgramRequest& request, const Found& found = nullptr);
 
 private:
-    Program from_source(const ProgramRequest& request);
-    Program from_spirv(const ProgramRequest& request);
+    Program from_source(const ProgramRequest& request, const Found& found);
+    Program from_spirv(const ProgramRequest& request, const Found& found);
+    const Source& source_of(const fs::path& file, const ProgramRequest& request);
     [[nodiscard]] cl::Program create_native(const std::string& module) const;
-    template <class Create>
-    Program build(Program program, const std::string& options, const Create& create);
+    /// `recipe` tells this build from others of the same digest. `make` is called only if it has
+    /// not been tried before.
+    Program once(Program program, const std::string& recipe,
+                 const std::function<cl::Program()>& make);
+    [[nodiscard]] cl::Program compiled(cl::Program handle, const std::string& file,
+                                       const std::string& options,
+                                       const IncludePath* includes = nullptr) const;
 
     cl::Context context_;
     cl::Device handle_;
     Device device_;
     std::map<std::string, Program> built_;
+    std::map<std::string, CaseFailure> failed_;
+    /// Read once: the supervisor stops a run whose files change.
+    std::map<std::string, Source> sources_;
 };
 
 }  // namespace runner

@@ -47,11 +47,11 @@ std::vector<cl::Device> devices_of(const cl::Platform& platform) {
     return devices;
 }
 
-std::string type_name(cl_device_type type) {
+DeviceType type_of(cl_device_type type) {
     // Simulators claim every type; they must not be taken for the best GPU.
-    if ((type & CL_DEVICE_TYPE_CPU) != 0) return "cpu";
-    if ((type & CL_DEVICE_TYPE_GPU) != 0) return "gpu";
-    return (type & CL_DEVICE_TYPE_ACCELERATOR) != 0 ? "accelerator" : "other";
+    if ((type & CL_DEVICE_TYPE_CPU) != 0) return DeviceType::cpu;
+    if ((type & CL_DEVICE_TYPE_GPU) != 0) return DeviceType::gpu;
+    return (type & CL_DEVICE_TYPE_ACCELERATOR) != 0 ? DeviceType::accelerator : DeviceType::other;
 }
 
 std::string local_memory_kind(cl_device_local_mem_type type) {
@@ -63,6 +63,10 @@ void add_extension_facts(const cl::Device& handle, Device& device) {
     const std::vector<std::string> extensions = split(handle.getInfo<CL_DEVICE_EXTENSIONS>(), " ");
     const auto has = [&](const char* name) { return std::ranges::count(extensions, name) > 0; };
     device.fp64 = has("cl_khr_fp64");
+    std::array<char, 64> profile{};
+    optional_query(handle, CL_DEVICE_PROFILE, profile);
+    device.int64 = !std::string_view{profile.data(), profile.size()}.starts_with("EMBEDDED") ||
+                   has("cles_khr_int64");
 
     std::array<std::uint8_t, 16> uuid{};
     if (has("cl_khr_device_uuid") && optional_query(handle, query_uuid, uuid)) {
@@ -82,13 +86,13 @@ void add_extension_facts(const cl::Device& handle, Device& device) {
     }
     if (device.address_bits != 64) return;
     if (device.spirv_versions.find("SPIR-V") != std::string::npos) {
-        device.spirv_routes.emplace_back("native");
+        device.spirv_routes.push_back(Route::native);
     }
-    if (has("cl_khr_spir")) device.spirv_routes.emplace_back("spir");
+    if (has("cl_khr_spir")) device.spirv_routes.push_back(Route::spir);
     cl_uint capability = 0;
     if (has("cl_nv_device_attribute_query") &&
         optional_query(handle, query_nvidia_capability, capability) && capability >= 6) {
-        device.spirv_routes.emplace_back("ptx");
+        device.spirv_routes.push_back(Route::ptx);
     }
 }
 
@@ -96,7 +100,7 @@ Device describe_device(const cl::Device& handle, const cl::Platform& platform) {
     const Activity activity{"clGetDeviceInfo"};
     Device device;
     device.name = trimmed(handle.getInfo<CL_DEVICE_NAME>());
-    device.type = type_name(handle.getInfo<CL_DEVICE_TYPE>());
+    device.type = type_of(handle.getInfo<CL_DEVICE_TYPE>());
     device.platform = trimmed(platform.getInfo<CL_PLATFORM_NAME>());
     device.driver = trimmed(handle.getInfo<CL_DRIVER_VERSION>());
     device.version = trimmed(handle.getInfo<CL_DEVICE_VERSION>());
@@ -107,7 +111,10 @@ Device describe_device(const cl::Device& handle, const cl::Platform& platform) {
     device.local_memory = local_memory_kind(handle.getInfo<CL_DEVICE_LOCAL_MEM_TYPE>());
     cl_bool unified = CL_FALSE;
     optional_query(handle, CL_DEVICE_HOST_UNIFIED_MEMORY, unified);
-    device.shares_host_memory = unified != CL_FALSE || device.type == "cpu";
+    device.shares_host_memory = unified != CL_FALSE || device.type == DeviceType::cpu;
+    cl_bool available = CL_TRUE;
+    optional_query(handle, CL_DEVICE_AVAILABLE, available);
+    device.available = available != CL_FALSE;
     device.compute_units = handle.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
     device.clock_mhz = handle.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>();
     device.largest_work_group = handle.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>();
@@ -116,21 +123,40 @@ Device describe_device(const cl::Device& handle, const cl::Platform& platform) {
     return device;
 }
 
-/// The ICD loader passes over a library that does not load; this says why it does not.
-std::string real_path_of(const std::string& library) {
-    void* handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
-    if (handle == nullptr) throw Refusal{"it cannot be loaded: {}", dlerror()};
+std::string real_path_of(void* driver, const std::string& library) {
     link_map* loaded = nullptr;
-    if (dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&loaded)) != 0) return library;
+    if (dlinfo(driver, RTLD_DI_LINKMAP, static_cast<void*>(&loaded)) != 0) return library;
     return resolved_path(loaded->l_name);
+}
+
+/// The ICD loaders pass over a driver that does not start, so this asks the driver itself.
+cl_uint platforms_offered(void* driver) {
+    constexpr const char* entry = "clIcdGetPlatformIDsKHR";
+    const Activity activity{entry};
+    void* look_up = dlsym(driver, "clGetExtensionFunctionAddress");
+    void* address =
+        look_up == nullptr ? nullptr : reinterpret_cast<void* (*)(const char*)>(look_up)(entry);
+    if (address == nullptr) address = dlsym(driver, entry);
+    if (address == nullptr) throw Refusal{"it is no OpenCL driver: it has no {}", entry};
+    cl_uint count = 0;
+    const cl_int code = reinterpret_cast<cl_int (*)(cl_uint, cl_platform_id*, cl_uint*)>(address)(
+        0, nullptr, &count);
+    if (code == CL_PLATFORM_NOT_FOUND_KHR) return 0;
+    if (code != CL_SUCCESS) throw cl::Error{code, entry};
+    return count;
 }
 
 }  // namespace
 
 DriverListing list_devices(const std::string& library) {
+    void* driver = dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
+    if (driver == nullptr) throw Refusal{"it cannot be loaded: {}", dlerror()};
     DriverListing listing;
-    listing.real_path = real_path_of(library);
-    for (const cl::Platform& platform : all_platforms()) {
+    listing.real_path = real_path_of(driver, library);
+    if (platforms_offered(driver) == 0) return listing;
+    const std::vector<cl::Platform> platforms = all_platforms();
+    if (platforms.empty()) throw Refusal{"it offers a platform, which the ICD loader rejects"};
+    for (const cl::Platform& platform : platforms) {
         std::uint32_t position = 0;
         for (const cl::Device& handle : devices_of(platform)) {
             Device& device = listing.devices.emplace_back(describe_device(handle, platform));
@@ -144,6 +170,10 @@ DriverListing list_devices(const std::string& library) {
 }
 
 cl::Device open_device(const Device& listed) {
+    if (!listed.available) {
+        throw CaseFailure{Status::skipped, "its driver says that {} is not available",
+                          listed.label};
+    }
     const std::vector<cl::Platform> platforms = all_platforms();
     if (listed.platform_in_library < platforms.size()) {
         const cl::Platform& platform = platforms[listed.platform_in_library];

@@ -1,6 +1,7 @@
 #include "opencl/lead_in.hpp"
 
 #include "model/error.hpp"
+#include "system/host.hpp"
 
 namespace runner {
 

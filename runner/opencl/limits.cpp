@@ -2,28 +2,87 @@
 
 #include "model/error.hpp"
 
-namespace runner {
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
-void skip_unless_launchable(const cl::Kernel& kernel, const cl::Device& device,
+#include <algorithm>
+
+namespace runner {
+namespace {
+
+template <class T = std::size_t>
+T group_info(cl_kernel kernel, const cl::Device& device, cl_kernel_work_group_info query) {
+    T value{};
+    const cl_int code =
+        clGetKernelWorkGroupInfo(kernel, device(), query, sizeof(value), &value, nullptr);
+    if (code != CL_SUCCESS) throw cl::Error{code, "clGetKernelWorkGroupInfo"};
+    return value;
+}
+
+}  // namespace
+
+std::string kernel_name(cl_kernel kernel) {
+    std::array<char, 4096> name{};
+    clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, name.size() - 1, name.data(), nullptr);
+    return name.data();
+}
+
+std::optional<std::array<std::size_t, 3>> required_work_group(cl_kernel kernel,
+                                                              const cl::Device& device) {
+    const auto size =
+        group_info<std::array<std::size_t, 3>>(kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
+    return std::ranges::min(size) == 0 ? std::nullopt : std::optional{size};
+}
+
+std::uint64_t largest_work_group(std::span<const cl_kernel> kernels, const cl::Device& device) {
+    std::size_t limit = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0);
+    for (cl_kernel kernel : kernels) {
+        limit = std::min(limit, group_info(kernel, device, CL_KERNEL_WORK_GROUP_SIZE));
+    }
+    return limit;
+}
+
+std::uint64_t fitting_work_group(std::span<const cl_kernel> kernels, const cl::Device& device,
+                                 std::uint64_t wanted, std::uint64_t global) {
+    std::size_t multiple = 1;
+    for (cl_kernel kernel : kernels) {
+        if (const auto required = required_work_group(kernel, device)) return required->front();
+        multiple = std::max(
+            multiple, group_info(kernel, device, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE));
+    }
+    std::uint64_t fitting =
+        std::max<std::uint64_t>(std::min(wanted, largest_work_group(kernels, device)), 1);
+    if (fitting > multiple) fitting -= fitting % multiple;
+    while (global % fitting != 0) --fitting;
+    return fitting;
+}
+
+void skip_unless_launchable(cl_kernel kernel, const cl::Device& device,
                             std::span<const std::size_t> local) {
     const auto require = [&](std::uint64_t needed, std::uint64_t limit, const char* what) {
         if (needed <= limit) return;
         throw CaseFailure{Status::skipped,
                           "kernel {} needs {} {}, and the device allows it {}",
-                          kernel.getInfo<CL_KERNEL_FUNCTION_NAME>(),
+                          kernel_name(kernel),
                           needed,
                           what,
                           limit};
     };
+    std::array<std::size_t, 3> group{1, 1, 1};
+    std::ranges::copy(local, group.begin());
+    const auto required = required_work_group(kernel, device);
+    if (required && !local.empty() && group != *required) {
+        throw CaseFailure{Status::skipped,
+                          "kernel {} has reqd_work_group_size({}), and the work-group is ({})",
+                          kernel_name(kernel), fmt::join(*required, ", "), fmt::join(group, ", ")};
+    }
     const auto extents = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
-    std::uint64_t items = 1;
     for (std::size_t i = 0; i < local.size(); ++i) {
         require(local[i], extents.at(i), "work-items along one side of a group");
-        items *= local[i];
     }
-    require(items, kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device),
+    require(group[0] * group[1] * group[2], group_info(kernel, device, CL_KERNEL_WORK_GROUP_SIZE),
             "work-items in a group");
-    require(kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device),
+    require(group_info<cl_ulong>(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE),
             device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(), "bytes of local memory");
 }
 

@@ -1,15 +1,33 @@
-// What a kernel may ask of its device.
+// What a kernel may ask of its device. These take plain handles, because releasing a kernel while
+// commands are held back is undefined.
 #pragma once
 
 #include <clrunner/opencl.hpp>
 
+#include <array>
+#include <optional>
 #include <span>
+#include <string>
 
 namespace runner {
 
-/// Skips the case if the work-group, or the local memory that its arguments take, is too large.
-/// `local` is empty where the driver picks.
-void skip_unless_launchable(const cl::Kernel& kernel, const cl::Device& device,
+std::string kernel_name(cl_kernel kernel);
+
+/// Its `reqd_work_group_size`.
+std::optional<std::array<std::size_t, 3>> required_work_group(cl_kernel kernel,
+                                                              const cl::Device& device);
+
+/// The most work-items that a one-dimensional group of each of the kernels may have.
+std::uint64_t largest_work_group(std::span<const cl_kernel> kernels, const cl::Device& device);
+
+/// The size that one of the kernels requires, or else the nearest to `wanted` that suits them all
+/// and divides `global`.
+std::uint64_t fitting_work_group(std::span<const cl_kernel> kernels, const cl::Device& device,
+                                 std::uint64_t wanted, std::uint64_t global);
+
+/// Skips the case if the work-group is not the one required, or if it or its local memory is too
+/// large. `local` is empty where the driver picks.
+void skip_unless_launchable(cl_kernel kernel, const cl::Device& device,
                             std::span<const std::size_t> local);
 
 }  // namespace runner

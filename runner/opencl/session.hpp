@@ -1,10 +1,12 @@
 // An open device, kept from case to case.
 #pragma once
 
-#include "model/task.hpp"
+#include "model/device.hpp"
 #include "opencl/builder.hpp"
+#include "opencl/habits.hpp"
 #include "opencl/lead_in.hpp"
 #include "opencl/timeline.hpp"
+#include "system/thread_pins.hpp"
 
 #include <map>
 #include <optional>
@@ -17,6 +19,11 @@ public:
 
     /// Skips the case if the device has no such queue.
     Timeline& timeline(Queue kind);
+    const DriverHabits& habits();
+    /// What times commands. Fails the case if the device's clock is asked for and is not real.
+    PhaseClock clock(ClockChoice asked);
+    /// Returns how many threads of the driver are now kept apart.
+    std::uint64_t place_threads(Affinity asked);
     /// The kernel to pass to Timeline::begin(), or null.
     cl_kernel lead_in(LeadIn asked);
 
@@ -32,6 +39,8 @@ private:
     Builder builder_;
     std::map<Queue, Timeline> timelines_;
     std::optional<LeadInKernel> lead_in_;
+    std::optional<DriverHabits> habits_;
+    ThreadPins pins_;
 };
 
 }  // namespace runner

@@ -29,13 +29,22 @@ Stamps stamps_of(const cl::Event& event) {
 
 }  // namespace
 
-void Timeline::begin(bool device_clock, cl_kernel lead_in) {
+Timeline::Timeline(cl::Context context, cl::Device device, cl_command_queue_properties properties,
+                   bool holds_back)
+    : context_{std::move(context)},
+      device_{std::move(device)},
+      properties_{properties},
+      holds_back_{holds_back} {
+    queues_.reserve(most_queues);
+    select_queue(0, {});
+}
+
+void Timeline::begin(PhaseClock clock, cl_kernel lead_in) {
     wait();
     in_group_ = true;
-    device_clock_ = device_clock;
-    lead_in_ = device_clock ? lead_in : nullptr;
-    led_in_ = false;
-    if (device_clock) gate_ = cl::UserEvent{context_};
+    device_clock_ = clock == PhaseClock::device;
+    lead_in_ = device_clock_ ? lead_in : nullptr;
+    if (device_clock_ && holds_back_) gate_ = cl::UserEvent{context_};
     began_ = Clock::now();
 }
 
@@ -75,52 +84,72 @@ void Timeline::read_timestamps(Timing& timing) const {
     }
 }
 
-std::span<const cl_event> Timeline::dependencies() {
-    dependency_ = nullptr;
-    if (events_.empty()) {
-        dependency_ = gate_();
-    } else if (out_of_order_) {
-        dependency_ = events_.back()();
+void Timeline::select_queue(std::size_t index, std::span<const std::uint64_t> after) {
+    if (index >= most_queues) {
+        throw CaseFailure{Status::error, "there is no queue {}; they count from 0 to {}", index,
+                          most_queues - 1};
     }
-    if (dependency_ == nullptr) return {};
-    return {&dependency_, 1};
+    while (queues_.size() <= index) queues_.push_back({{context_, device_, properties_}});
+    // A command may wait for one of another queue only once that queue is flushed.
+    if (index != selected_) queue().flush();
+    selected_ = index;
+    for (const std::uint64_t command : after) {
+        if (command > last_command()) {
+            throw CaseFailure{Status::error, "a command waits for one that is not yet enqueued"};
+        }
+        if (command > forgotten_) awaited_.push_back(events_[command - forgotten_ - 1]());
+    }
+}
+
+std::span<const cl_event> Timeline::dependencies() {
+    dependencies_ = awaited_;
+    cl_event before = queues_[selected_].last;
+    if (before == nullptr) {
+        before = led_in_ ? events_.front()() : gate_();
+    } else if ((properties_ & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0) {
+        before = nullptr;
+    }
+    if (before != nullptr) dependencies_.push_back(before);
+    // OpenCL takes an empty list only as a null pointer.
+    return dependencies_.empty() ? std::span<const cl_event>{} : dependencies_;
 }
 
 void Timeline::add(cl::Event event) {
+    awaited_.clear();
+    queues_[selected_].last = event();
     events_.push_back(std::move(event));
     // A driver with a full queue blocks the next enqueue, and nobody would open the gate.
     constexpr std::size_t most_held = 128;
     if (events_.size() >= most_held) release();
 }
 
-void Timeline::launch(cl_kernel kernel, std::span<const std::size_t> global,
-                      const std::size_t* local) {
-    if (in_group_ && lead_in_ != nullptr && events_.empty()) {
-        constexpr std::size_t one = 1;
-        enqueue(lead_in_, {&one, 1}, &one);
-        led_in_ = true;
-    }
-    enqueue(kernel, global, local);
-}
-
-void Timeline::enqueue(cl_kernel kernel, std::span<const std::size_t> global,
-                       const std::size_t* local) {
+void Timeline::enqueue(const char* name, const Enqueue& call) {
     const auto after = dependencies();
     cl::Event event;
-    const Activity activity{"clEnqueueNDRangeKernel"};
-    const cl_int code = clEnqueueNDRangeKernel(
-        queue_(), kernel, static_cast<cl_uint>(global.size()), nullptr, global.data(), local,
-        static_cast<cl_uint>(after.size()), after.data(), &event());
-    if (code != CL_SUCCESS) throw cl::Error{code, "clEnqueueNDRangeKernel"};
+    const Activity activity{name};
+    const cl_int code = call(queue()(), static_cast<cl_uint>(after.size()), after.data(), &event());
+    if (code != CL_SUCCESS) throw cl::Error{code, name};
     add(std::move(event));
+}
+
+void Timeline::launch(cl_kernel kernel, const Range& range) {
+    if (in_group_ && lead_in_ != nullptr && events_.empty()) {
+        constexpr std::size_t one = 1;
+        enqueue_kernel(lead_in_, {{&one, 1}, &one});
+        led_in_ = true;
+    }
+    enqueue_kernel(kernel, range);
+}
+
+void Timeline::enqueue_kernel(cl_kernel kernel, const Range& range) {
+    enqueue("clEnqueueNDRangeKernel", [&](cl_command_queue on, auto... events) {
+        return clEnqueueNDRangeKernel(on, kernel, static_cast<cl_uint>(range.global.size()),
+                                      range.offset, range.global.data(), range.local, events...);
+    });
 }
 
 void Timeline::mark() {
-    std::vector<cl::Event> after;
-    for (cl_event earlier : dependencies()) after.emplace_back(earlier, true);
-    cl::Event event;
-    queue_.enqueueMarkerWithWaitList(&after, &event);
-    add(std::move(event));
+    enqueue("clEnqueueMarkerWithWaitList", clEnqueueMarkerWithWaitList);
 }
 
 void Timeline::release() {
@@ -132,7 +161,19 @@ void Timeline::release() {
 
 void Timeline::finish() {
     const Activity activity{"clFinish"};
-    queue_.finish();
+    if (queues_.size() > 1) queue().flush();
+    for (const Lane& lane : queues_) {
+        if (lane.last != nullptr) lane.handle.finish();
+    }
+}
+
+void Timeline::forget() noexcept {
+    forgotten_ += events_.size();
+    events_.clear();
+    awaited_.clear();
+    ended_ = 0;
+    led_in_ = false;
+    for (Lane& lane : queues_) lane.last = nullptr;
 }
 
 void Timeline::wait() {
@@ -146,10 +187,7 @@ void Timeline::wait() {
                               opencl_error_name(status)};
         }
     }
-    if (!in_group_) {
-        events_.clear();
-        ended_ = 0;
-    }
+    if (!in_group_) forget();
 }
 
 void Timeline::abandon() noexcept {
@@ -158,9 +196,9 @@ void Timeline::abandon() noexcept {
         clReleaseEvent(std::exchange(gate_(), nullptr));
     }
     const Activity activity{"clFinish"};
-    clFinish(queue_());
-    events_.clear();
-    ended_ = 0;
+    for (const Lane& lane : queues_) clFinish(lane.handle());
+    forget();
+    selected_ = 0;
     in_group_ = false;
 }
 

@@ -1,10 +1,12 @@
-// Orders the commands on one queue, and times groups of them by their events.
+// Orders the commands on a device's queues, and times groups of them by their events.
 #pragma once
 
+#include "model/choices.hpp"
 #include "system/host.hpp"
 
 #include <clrunner/opencl.hpp>
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -18,28 +20,46 @@ struct Timing {
     std::size_t commands = 0;
 };
 
+struct Range {
+    std::span<const std::size_t> global;
+    const std::size_t* local = nullptr;
+    const std::size_t* offset = nullptr;
+};
+
 class Timeline {
 public:
-    Timeline(cl::Context context, cl::CommandQueue queue, bool out_of_order)
-        : context_{std::move(context)}, queue_{std::move(queue)}, out_of_order_{out_of_order} {}
+    static constexpr std::size_t most_queues = 16;
+
+    /// Without `holds_back`, commands start as they come.
+    Timeline(cl::Context context, cl::Device device, cl_command_queue_properties properties,
+             bool holds_back);
     Timeline(const Timeline&) = delete;
     Timeline& operator=(const Timeline&) = delete;
     ~Timeline() { abandon(); }
 
-    /// By the device's clock, the group's commands wait until all are enqueued, so that the time
-    /// which the host takes to enqueue them stays out of their span. By the host's, their
-    /// timestamps are not read: NVIDIA's driver gives none for mappings.
+    /// By the device's clock, the group's commands wait behind a gate, a user event, until all are
+    /// enqueued, so that the time which the host takes to enqueue them stays out of their span. By
+    /// the host's, their timestamps are not read: NVIDIA's driver gives none for mappings.
     ///
     /// `lead_in`, if not null, runs first in a group on the device's clock that begins with a
     /// launch.
-    void begin(bool device_clock, cl_kernel lead_in);
+    void begin(PhaseClock clock, cl_kernel lead_in);
     /// Waits for the group. Fails the case if the driver's timestamps cannot be true.
     Timing end();
+
+    /// Later commands go on this queue, and the next of them waits for the commands `after`.
+    void select_queue(std::size_t index, std::span<const std::uint64_t> after);
+    /// Commands are numbered from 1.
+    [[nodiscard]] std::uint64_t last_command() const { return forgotten_ + events_.size(); }
+    [[nodiscard]] const cl::CommandQueue& queue() const { return queues_[selected_].handle; }
 
     /// What the next command must wait for.
     std::span<const cl_event> dependencies();
     void add(cl::Event event);
-    void launch(cl_kernel kernel, std::span<const std::size_t> global, const std::size_t* local);
+    /// `call` passes its arguments on to the OpenCL function `name`, and returns its code.
+    using Enqueue = std::function<cl_int(cl_command_queue, cl_uint, const cl_event*, cl_event*)>;
+    void enqueue(const char* name, const Enqueue& call);
+    void launch(cl_kernel kernel, const Range& range);
     /// A command that does nothing.
     void mark();
 
@@ -47,25 +67,34 @@ public:
     /// After a failure: lets everything run out, so that its memory can be freed.
     void abandon() noexcept;
 
-    [[nodiscard]] const cl::CommandQueue& queue() const { return queue_; }
-
 private:
-    void enqueue(cl_kernel kernel, std::span<const std::size_t> global, const std::size_t* local);
+    struct Lane {
+        cl::CommandQueue handle;
+        cl_event last = nullptr;  ///< Among `events_`.
+    };
+
+    void enqueue_kernel(cl_kernel kernel, const Range& range);
     void release();
     void finish();
+    void forget() noexcept;
     void read_timestamps(Timing& timing) const;
 
     cl::Context context_;
-    cl::CommandQueue queue_;
-    bool out_of_order_;
+    cl::Device device_;
+    cl_command_queue_properties properties_;
+    bool holds_back_;
+    std::vector<Lane> queues_;
+    std::size_t selected_ = 0;
     bool in_group_ = false;
     bool device_clock_ = false;
     cl_kernel lead_in_ = nullptr;
     bool led_in_ = false;  ///< Whether the first of `events_` is the lead-in's.
     cl::UserEvent gate_;
     std::vector<cl::Event> events_;
-    std::size_t ended_ = 0;  ///< How many of `events_` are known to have ended well.
-    cl_event dependency_ = nullptr;
+    std::size_t ended_ = 0;        ///< How many of `events_` are known to have ended well.
+    std::uint64_t forgotten_ = 0;  ///< How many commands came before `events_`.
+    std::vector<cl_event> awaited_;
+    std::vector<cl_event> dependencies_;
     Clock::time_point began_;
 };
 

@@ -25,10 +25,27 @@ void refuse_if_stale(const fs::path& module, const fs::path& plugin_kernels) {
                               "plugin again",
                               module.string(), source.filename().string()};
         }
+        refuse_stale_copy(source, plugin_kernels);
     }
 }
 
 }  // namespace
+
+void refuse_stale_copy(const fs::path& copy, const fs::path& plugin_kernels) {
+    const fs::path list = fs::path{plugin_kernels}.replace_extension(".origins");
+    if (!is_file(list)) return;
+    const std::string start = copy.lexically_relative(plugin_kernels).string() + '\t';
+    for (const std::string& line : split(read_file(list), "\n")) {
+        if (!line.starts_with(start)) continue;
+        const fs::path origin = line.substr(start.size());
+        if (is_file(origin) && fs::last_write_time(origin) > fs::last_write_time(copy) &&
+            read_file(origin) != read_file(copy)) {
+            throw CaseFailure{Status::error,
+                              "{} is a stale copy: {} has changed since; build the plugin again",
+                              copy.string(), origin.string()};
+        }
+    }
+}
 
 fs::path plugin_module(const fs::path& plugin_kernels, const std::string& file,
                        std::vector<std::string> defines) {
@@ -50,8 +67,8 @@ fs::path plugin_module(const fs::path& plugin_kernels, const std::string& file,
     return module;
 }
 
-std::string translated_module(const fs::path& module, const std::string& digest,
-                              const std::string& route) {
+std::string translated_module(const fs::path& module, const std::string& digest, Route wanted) {
+    const std::string route = name_of(wanted);
     const fs::path ahead = fmt::format("{}.{}.{}", module.string(), digest.substr(0, 12), route);
     if (is_file(ahead)) return read_file(ahead);
 
@@ -65,8 +82,13 @@ std::string translated_module(const fs::path& module, const std::string& digest,
     if (translation.wait_status == 0) return read_file(fmt::format("/dev/fd/{}", result.get()));
 
     constexpr int tools_missing = 3;
-    if (WIFEXITED(translation.wait_status) &&
-        WEXITSTATUS(translation.wait_status) == tools_missing) {
+    constexpr int beyond_the_route = 4;
+    const int code = WIFEXITED(translation.wait_status) ? WEXITSTATUS(translation.wait_status) : 1;
+    if (code == beyond_the_route) {
+        throw CaseFailure{Status::skipped, "{} cannot be translated to {}: {}",
+                          module.filename().string(), route, trimmed(translation.output)};
+    }
+    if (code == tools_missing) {
         throw CaseFailure{Status::skipped,
                           "{} has no translation to {} beside it: {}, or run `clrunner-spirv "
                           "translate` on a machine that has them",

@@ -1,9 +1,12 @@
 #include "programs/source.hpp"
 
 #include "model/error.hpp"
+#include "programs/build_options.hpp"
+#include "system/digest.hpp"
 #include "text/text.hpp"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <set>
 
@@ -39,129 +42,166 @@ bool ends_inside_comment(std::string_view line, bool inside) {
     return inside;
 }
 
-struct SplitOptions {
-    std::vector<fs::path> include_folders;
-    std::vector<std::string> others;
-};
-
-SplitOptions split_options(const std::string& build_options) {
-    SplitOptions options;
-    const std::vector<std::string> words = option_words(build_options);
-    for (std::size_t i = 0; i < words.size(); ++i) {
-        if (!words[i].starts_with("-I")) {
-            options.others.push_back(words[i]);
-            continue;
-        }
-        const bool apart = words[i] == "-I" && i + 1 < words.size();
-        const std::string folder = apart ? words[++i] : words[i].substr(2);
-        options.include_folders.emplace_back(replaced(folder, "\"", ""));
-    }
-    return options;
+/// Only the file's name, so that a digest does not depend on where the file is.
+std::string line_mark(const fs::path& file, std::size_t number) {
+    const std::string name = replaced(file.filename().string(), "\\", "\\\\");
+    return fmt::format("#line {} \"{}\"\n", number, replaced(name, "\"", "\\\""));
 }
 
-class Expander {
-public:
-    explicit Expander(std::vector<fs::path> folders) : folders_{std::move(folders)} {}
+std::string read_source_text(const fs::path& file) {
+    std::string text = read_file(file, largest_source);
+    if (text.starts_with("\uFEFF")) text.erase(0, 3);
+    if (text.find('\0') != std::string::npos) {
+        throw Refusal{"{} is not OpenCL C text in UTF-8", file.string()};
+    }
+    return text;
+}
 
-    void append(const fs::path& file) {
-        const fs::path real = resolved_path(file);
-        // A file that includes itself has a guard, or could not be compiled anyway.
-        if (once_.contains(real) || std::ranges::count(open_, real) > 0) return;
-        open_.push_back(real);
-        const std::string content = read_file(file, largest_source);
-        std::string_view rest = content;
-        if (rest.starts_with("\xEF\xBB\xBF")) rest.remove_prefix(3);
-        if (rest.find('\0') != std::string_view::npos) {
-            throw Refusal{"{} is not OpenCL C text in UTF-8", file.string()};
+/// A file as runs of text, each followed by the file that is included there, if any.
+struct Outline {
+    struct Piece {
+        std::string text;
+        Outline* included = nullptr;
+    };
+
+    std::vector<Piece> pieces;
+    bool once = false;
+    bool open = false;
+    bool seen = false;
+};
+
+class Scanner {
+public:
+    Scanner(Source& source, std::string options) : source_{&source}, macros_{std::move(options)} {}
+
+    /// Stored digests are of the text with its includes written out. Guarded headers that include
+    /// each other make that text explode, and then each file counts once.
+    std::string digest(const fs::path& file) {
+        std::vector<Outline*> roots{&scan(file)};
+        if (has_computed_include_) std::ranges::copy(guess_computed(), std::back_inserter(roots));
+        std::string text;
+        for (const bool each_once : {false, true}) {
+            text.clear();
+            for (auto& [path, outline] : outlines_) outline.seen = false;
+            for (Outline* root : roots) write_out(*root, each_once, text);
+            if (text.size() <= largest_source) return digest_of(text);
         }
-        mark(file, 1);
+        throw Refusal{"{} and its includes are larger than 64 MiB", file.string()};
+    }
+
+private:
+    Outline& scan(const fs::path& file) {
+        const auto [entry, fresh] = outlines_.try_emplace(resolved_path(file));
+        Outline& outline = entry->second;
+        if (!fresh) return outline;
+        source_->files.insert(file);
+        const std::string content = read_source_text(file);
+        std::string_view rest = content;
+        std::string text = line_mark(file, 1);
         bool in_comment = false;
         for (std::size_t number = 1; !rest.empty(); ++number) {
             const std::string_view line = rest.substr(0, rest.find('\n'));
             rest.remove_prefix(std::min(rest.size(), line.size() + 1));
-            const bool began_in_comment = in_comment;
+            const bool is_code = !in_comment;
             in_comment = ends_inside_comment(line, in_comment);
-            if (began_in_comment || !follow(line, file, number)) {
-                text_.append(line) += '\n';
-            } else if (in_comment) {
-                text_ += "/*\n";
+            if (directive(line, "define")) macros_.append(line) += '\n';
+            const bool once = is_code && directive(line, "pragma").value_or("").starts_with("once");
+            Outline* included = is_code ? included_by(line, file) : nullptr;
+            if (!once && included == nullptr) {
+                text.append(line) += '\n';
+                continue;
+            }
+            outline.once = outline.once || once;
+            outline.pieces.push_back({std::move(text), included});
+            text = line_mark(file, number + 1) + (in_comment ? "/*\n" : "");
+        }
+        outline.pieces.push_back({std::move(text)});
+        return outline;
+    }
+
+    /// Null also for an include that is not found, which the compiler finds or reports.
+    Outline* included_by(std::string_view line, const fs::path& file) {
+        const std::optional<std::string> operand = directive(line, "include");
+        if (!operand) return nullptr;
+        if (operand->find_first_of("\"<") != 0) {
+            has_computed_include_ = true;
+            macros_ += *operand + '\n';
+            return nullptr;
+        }
+        const std::string name = operand->substr(1, operand->find_first_of("\">", 1) - 1);
+        source_->names.insert(name);
+        const fs::path beside = file.parent_path() / name;
+        if (operand->starts_with('"') && is_file(beside)) return &scan(beside);
+        for (const fs::path& folder : source_->folders) {
+            if (is_file(folder / name)) return &scan(folder / name);
+        }
+        if (!is_file(beside)) return nullptr;
+        // A preprocessor does not look beside the file for <name>, but kernels may rely on it.
+        source_->folders.push_back(file.parent_path());
+        return &scan(beside);
+    }
+
+    /// What `#include MACRO` may mean: any file that a macro's text names, or, where a name is
+    /// pasted together, any header of the folders.
+    std::vector<Outline*> guess_computed() {
+        std::set<fs::path> found;
+        std::vector<Outline*> guessed;
+        const auto guess = [&](const fs::path& folder, const std::string& name) {
+            if (!is_file(folder / name) || !found.insert(folder / name).second) return;
+            source_->names.insert(name);
+            if (read_file_start(folder / name, 4096).find('\0') != std::string::npos) return;
+            guessed.push_back(&scan(folder / name));
+        };
+        std::set<fs::path> folders;
+        for (std::size_t known = 0; known != source_->files.size();) {
+            known = source_->files.size();
+            folders.insert(source_->folders.begin(), source_->folders.end());
+            for (const fs::path& file : source_->files) folders.insert(file.parent_path());
+            for (const char* separators : {"\"<>\n", "\"<>\n\r\t\\ (),="}) {
+                for (const std::string& word : split(macros_, separators)) {
+                    for (const fs::path& folder : folders) guess(folder, word);
+                }
             }
         }
-        if (text_.size() > largest_source) {
-            throw Refusal{"{} and its includes are larger than 64 MiB", file.string()};
+        for (const fs::path& folder : guessed.empty() ? folders : std::set<fs::path>{}) {
+            for (const fs::path& file : entries_of(folder)) {
+                const std::set<fs::path> headers{".h", ".cl", ".clh", ".inc"};
+                if (headers.contains(file.extension())) guess(folder, file.filename());
+            }
         }
-        open_.pop_back();
+        return guessed;
     }
 
-    [[nodiscard]] const std::string& text() const { return text_; }
-
-private:
-    /// Whether the line was a directive that has now been carried out.
-    bool follow(std::string_view line, const fs::path& file, std::size_t number) {
-        if (directive(line, "pragma").value_or("").starts_with("once")) {
-            once_.insert(open_.back());
-        } else if (const auto header = included_by(line, file)) {
-            append(*header);
-        } else {
-            return false;
+    static void write_out(Outline& outline, bool each_once, std::string& text) {
+        if (outline.open || (outline.seen && (outline.once || each_once))) return;
+        outline.open = outline.seen = true;
+        for (const Outline::Piece& piece : outline.pieces) {
+            if (text.size() > largest_source) break;
+            text += piece.text;
+            if (piece.included != nullptr) write_out(*piece.included, each_once, text);
         }
-        mark(file, number + 1);
-        return true;
+        outline.open = false;
     }
 
-    /// An include that is not found stays in the text, for the compiler to find or report.
-    [[nodiscard]] std::optional<fs::path> included_by(std::string_view line,
-                                                      const fs::path& file) const {
-        const std::string quoted = directive(line, "include").value_or("");
-        if (quoted.find_first_of("\"<") != 0) return std::nullopt;
-        const std::string name = quoted.substr(1, quoted.find_first_of("\">", 1) - 1);
-        if (is_file(file.parent_path() / name)) return file.parent_path() / name;
-        for (const fs::path& folder : folders_) {
-            if (is_file(folder / name)) return folder / name;
-        }
-        return std::nullopt;
-    }
-
-    /// Only the file's name, so that the digest does not depend on where it is installed.
-    void mark(const fs::path& file, std::size_t number) {
-        const std::string name = replaced(file.filename().string(), "\\", "\\\\");
-        text_ += fmt::format("#line {} \"{}\"\n", number, replaced(name, "\"", "\\\""));
-    }
-
-    std::vector<fs::path> folders_;
-    std::vector<fs::path> open_;
-    std::set<fs::path> once_;
-    std::string text_;
+    Source* source_;
+    std::string macros_;
+    bool has_computed_include_ = false;
+    std::map<fs::path, Outline> outlines_;
 };
 
 }  // namespace
 
-std::string expanded_source(const fs::path& file, const std::string& build_options,
-                            const fs::path& plugin_kernels) {
-    std::vector<fs::path> folders = split_options(build_options).include_folders;
-    folders.push_back(plugin_kernels);
-    Expander expander{std::move(folders)};
-    expander.append(file);
-    return expander.text();
-}
-
-std::vector<std::string> option_words(const std::string& build_options) {
-    std::vector<std::string> words{""};
-    bool quoted = false;
-    for (const char character : build_options) {
-        if (character == '"') quoted = !quoted;
-        if (quoted || (character != ' ' && character != '\t' && character != '\n')) {
-            words.back() += character;
-        } else {
-            words.emplace_back();
-        }
+Source read_source(const SourceRequest& request) {
+    const fs::path file = fs::absolute(request.file);
+    Source source;
+    source.text = line_mark(file, 1) + read_source_text(file) + "\n";
+    source.folders = {file.parent_path()};
+    for (const fs::path& folder : parse_build_options(request.options).include_folders) {
+        source.folders.push_back(find_include_folder(folder, request.include_root));
     }
-    std::erase(words, "");
-    return words;
-}
-
-std::string without_include_options(const std::string& build_options) {
-    return joined(split_options(build_options).others, " ");
+    if (is_folder(request.plugin_kernels)) source.folders.push_back(request.plugin_kernels);
+    source.digest = Scanner{source, request.options + "\n"}.digest(file);
+    return source;
 }
 
 }  // namespace runner

@@ -1,23 +1,30 @@
-// Kernel source as one text.
+// A kernel's source and the files that it may include. What it does include is left to the driver's
+// preprocessor, so this looks at every `#include`, whatever `#if` stands around it.
 #pragma once
 
 #include "system/files.hpp"
 
+#include <set>
 #include <string>
 #include <vector>
 
 namespace runner {
 
-/// The file with its `#include`s written out. Drivers are not given include paths, because they
-/// split them at spaces and their caches miss a changed header. An include is looked for beside
-/// the file that names it, then in the `-I` folders of `build_options`, then in `plugin_kernels`.
-std::string expanded_source(const fs::path& file, const std::string& build_options,
-                            const fs::path& plugin_kernels);
+struct SourceRequest {
+    fs::path file;
+    std::string options{};    ///< For their -I and -D.
+    fs::path include_root{};  ///< Where relative -I folders start.
+    fs::path plugin_kernels{};
+};
 
-/// The words of a build-options string; quotes keep a word together.
-std::vector<std::string> option_words(const std::string& build_options);
+struct Source {
+    std::string text;               ///< Of the file itself, for the driver.
+    std::vector<fs::path> folders;  ///< Its own, the -I folders, and the plugin's kernels.
+    std::set<fs::path> files;       ///< Itself and all that it may include.
+    std::set<std::string> names;    ///< Those, as the includes spell them.
+    std::string digest;             ///< The same wherever the files are installed.
+};
 
-/// The options without the `-I`s, which `expanded_source` has already honoured.
-std::string without_include_options(const std::string& build_options);
+Source read_source(const SourceRequest& request);
 
 }  // namespace runner

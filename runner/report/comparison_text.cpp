@@ -14,9 +14,12 @@ struct ChangeKind {
     const char* words;
 };
 
-constexpr std::array<ChangeKind, 5> change_kinds{{
+constexpr std::array<ChangeKind, 8> change_kinds{{
     {&Comparison::added, "new", "new"},
     {&Comparison::started_passing, "started_passing", "started passing"},
+    {&Comparison::other_model, "other_model", "on another model of device"},
+    {&Comparison::not_run, "not_run", "not run"},
+    {&Comparison::failing_otherwise, "failing_otherwise", "failing in another way"},
     {&Comparison::expected_failures, "expected_failures", "stopped passing as expected"},
     {&Comparison::vanished, "vanished", "vanished"},
     {&Comparison::stopped_passing, "stopped_passing", "stopped passing"},

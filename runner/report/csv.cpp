@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 namespace runner {
 namespace {
 
@@ -20,7 +22,7 @@ std::string csv_number(double value) {
 
 std::vector<std::string> csv_phase(const Record& record, const Phase& phase) {
     return {csv_text(phase.name),
-            csv_text(phase.clock),
+            name_of(phase.clock),
             std::to_string(phase.samples_ns.size()),
             fmt::format("{}", phase.median_ns),
             fmt::format("{}", phase.mean_ns),
@@ -36,22 +38,23 @@ std::vector<std::string> csv_phase(const Record& record, const Phase& phase) {
 }
 
 std::string csv_rows(const Run& run, const Record& record) {
-    Settings params;
+    TextMap params;
     for (const auto& [name, value] : record.params) params[name] = to_text(value);
     std::string start;
     for (const std::string& cell :
-         {run.fact("/started"), record.id, record.name, record.plugin, std::to_string(record.size),
-          record.device.label, record.device.name, record.device.driver, record.build,
-          record.build_route, settings_text(params), name_of(record.status), record.reason,
+         {run.info.started, record.id, record.name, record.plugin, std::to_string(record.size),
+          record.device.label, record.device.name, record.device.driver, name_of(record.build),
+          name_of(record.build_route), settings_text(params), name_of(record.status), record.reason,
           settings_text(record.outputs)}) {
         start += csv_text(cell) + ",";
     }
+    const std::string end = "," + csv_text(joined(record.notes(), "; ")) + "\r\n";
     if (record.phases.empty()) {
-        return start + std::string(csv_phase(record, {}).size() - 1, ',') + "\r\n";
+        return start + std::string(csv_phase(record, {}).size() - 1, ',') + end;
     }
     std::string rows;
     for (const Phase& phase : record.phases) {
-        rows += start + joined(csv_phase(record, phase), ",") + "\r\n";
+        rows += start + joined(csv_phase(record, phase), ",") + end;
     }
     return rows;
 }
@@ -62,7 +65,7 @@ std::string csv_report(const Report& report) {
     std::string csv =
         "started,id,name,plugin,size,device,device_name,driver,build,build_route,params,status,"
         "reason,outputs,phase,clock,samples,median_ns,mean_ns,min_ns,spread,command_sum_ns,wall_ns,"
-        "bytes,bytes_per_s,items_per_s,unit,share_of_peak\r\n";
+        "bytes,bytes_per_s,items_per_s,unit,share_of_peak,notes\r\n";
     for (const DatedFolder& dated : report.runs) {
         const Run run = read_run(dated.folder, report.warn);
         for (const Record& record : run.records) csv += csv_rows(run, record);

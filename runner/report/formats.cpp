@@ -1,5 +1,9 @@
 #include "report/formats.hpp"
 
+#include "model/error.hpp"
+#include "results/groups.hpp"
+#include "text/units.hpp"
+
 #include <fmt/core.h>
 
 #include <memory>
@@ -13,7 +17,8 @@ Report gather_report(const std::vector<std::string>& folders, const Warn& warn) 
         // Readers word the cause differently; the place is what repeats.
         if (said->insert(warning.substr(0, warning.find(": a damaged"))).second) warn(warning);
     };
-    std::vector<DatedFolder> runs = in_time_order(folders);
+    std::vector<DatedFolder> runs = in_time_order(folders, warn);
+    if (runs.empty()) throw Refusal{"there is no run to report on"};
     Run latest = read_run(runs.back().folder, warn_once);
 
     // Older runs say more of an earlier driver than of tonight's noise.
@@ -30,14 +35,15 @@ Report gather_report(const std::vector<std::string>& folders, const Warn& warn) 
 
 std::vector<std::string> run_problems(const Report& report) {
     const Run& run = report.latest;
-    std::vector<std::string> problems;
-    for (const Json& failure : run.info.value("driver_failures", Json::array())) {
-        if (failure.is_string()) problems.push_back(failure.get<std::string>());
+    std::vector<std::string> problems = run.info.driver_failures;
+    if (const std::uint64_t missing = run.info.not_run.size() + run.unlisted_gaps; missing > 0) {
+        problems.push_back(fmt::format("the run is unfinished: {} not run, and {} with a result",
+                                       counted(missing, "case"), run.records.size()));
     }
-    const Json planned = run.info.value("cases", Json{});
-    if (planned.is_number_unsigned() && planned > run.records.size()) {
-        problems.push_back(fmt::format("the run is unfinished: {} of {} cases have a result",
-                                       run.records.size(), json_text(planned)));
+    for (const std::string& label : mixed_labels(run.records)) {
+        problems.push_back(
+            label +
+            " stands for several models of device; each is compared only with its own kind");
     }
     if (!report.comparison) return problems;
     for (const CaseChange& change : report.comparison->vanished) {

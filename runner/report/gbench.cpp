@@ -8,6 +8,7 @@ namespace {
 
 void add_gbench_rows(const Record& record, const Phase& phase, std::size_t family, Json& rows) {
     const std::string name = one_line(record.id + "/" + phase.name);
+    const std::string notes = one_line(joined(record.notes(), "; "));
     for (std::size_t i = 0; i < phase.samples_ns.size(); ++i) {
         const double nanoseconds = phase.samples_ns[i];
         Json row{{"name", name},
@@ -27,6 +28,7 @@ void add_gbench_rows(const Record& record, const Phase& phase, std::size_t famil
             if (amount > 0 && nanoseconds >= 1)
                 row[key] = static_cast<double>(amount) * 1e9 / nanoseconds;
         }
+        if (!notes.empty()) row["label"] = notes;
         rows.push_back(std::move(row));
     }
 }
@@ -45,11 +47,11 @@ std::string gbench_report(const Report& report) {
         }
         for (const Phase& phase : record.phases) add_gbench_rows(record, phase, family++, rows);
     }
-    const Json::json_pointer threads{"/host/threads"};
-    const Json context{{"date", run.fact("/started")},
-                       {"host_name", run.fact("/host/name")},
-                       {"executable", "runner " + run.fact("/runner_version")},
-                       {"num_cpus", run.info.contains(threads) ? run.info.at(threads) : Json(0)},
+    for (const std::string& id : run.info.not_run) left_out.push_back(one_line(id) + " (not run)");
+    const Json context{{"date", run.info.started},
+                       {"host_name", run.info.host.name},
+                       {"executable", "runner " + run.info.runner_version},
+                       {"num_cpus", run.info.host.threads},
                        {"mhz_per_cpu", 0},
                        {"cpu_scaling_enabled", false},
                        {"caches", Json::array()},

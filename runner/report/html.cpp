@@ -1,6 +1,7 @@
 // The page is page/report.html with its style, its scripts and the results written into it.
 #include "report/comparison_text.hpp"
 #include "report/formats.hpp"
+#include "results/groups.hpp"
 #include "results/tally.hpp"
 #include "system/host.hpp"
 #include "text/text.hpp"
@@ -11,7 +12,13 @@
 namespace runner {
 namespace {
 
-Json page_case(const Record& record) {
+/// A label of several models must not make one line of a chart.
+std::string device_title(const Record& record, const std::set<std::string>& mixed) {
+    const RecordedDevice& device = record.device;
+    return one_line(device.label + (mixed.contains(device.label) ? " (" + device.name + ")" : ""));
+}
+
+Json page_case(const Record& record, const std::set<std::string>& mixed) {
     Json phases = Json::array();
     for (const Phase& phase : record.phases) {
         phases.push_back({{"name", one_line(phase.name)},
@@ -28,7 +35,7 @@ Json page_case(const Record& record) {
             {"job", one_line(record.name)},
             {"size", record.size},
             {"sizeUnit", one_line(record.size_unit)},
-            {"device", one_line(record.device.label)},
+            {"device", device_title(record, mixed)},
             {"peak", record.device.peak_bytes_per_s},
             {"build", one_line(record.build_text())},
             {"settings", one_line(settings_text(record.settings))},
@@ -36,23 +43,25 @@ Json page_case(const Record& record) {
             {"expected", record.expected},
             {"expectation", printable(record.expect_failure)},
             {"reason", printable(record.reason)},
+            {"notes", printable(joined(record.notes(), "; "))},
             {"outputs", printable(settings_text(record.outputs))},
             {"reproduce", printable(record.reproduce)},
             {"phases", std::move(phases)}};
 }
 
-Json page_environment(const Run& run) {
+Json page_environment(const Run& run, const std::set<std::string>& mixed) {
     Json facts = Json::array();
-    for (const auto& [what, pointer] : {std::pair{"Started", "/started"},
-                                        {"Host", "/host/name"},
-                                        {"Processor", "/host/processor"},
-                                        {"Threads", "/host/threads"},
-                                        {"System", "/host/os"},
-                                        {"Runner", "/runner_version"}}) {
-        facts.push_back(Json::array({what, one_line(run.fact(pointer))}));
+    const RunInfo& info = run.info;
+    for (const auto& [what, fact] : {std::pair{"Started", info.started},
+                                     {"Host", info.host.name},
+                                     {"Processor", info.host.processor},
+                                     {"Threads", std::to_string(info.host.threads)},
+                                     {"System", info.host.os},
+                                     {"Runner", info.runner_version}}) {
+        facts.push_back(Json::array({what, one_line(fact)}));
     }
     std::map<std::string, const RecordedDevice*> devices;
-    for (const Record& record : run.records) devices[record.device.label] = &record.device;
+    for (const Record& record : run.records) devices[device_title(record, mixed)] = &record.device;
     for (const auto& [label, device] : devices) {
         std::string text = device->name + "; " + device->platform + ", driver " + device->driver;
         if (device->peak_bytes_per_s > 0) {
@@ -65,11 +74,12 @@ Json page_environment(const Run& run) {
 
 Json page_data(const Report& report) {
     const Trends trends = report.runs.size() > 1 ? read_trends(report.runs, report.warn) : Trends{};
+    const std::set<std::string> mixed = mixed_labels(report.latest.records);
     Tally tally;
     Json cases = Json::array();
     for (const Record& record : report.latest.records) {
         tally.add(record);
-        Json entry = page_case(record);
+        Json entry = page_case(record, mixed);
         Json& trend = entry["trend"] = Json::array();
         if (const auto found = trends.find(record.id); found != trends.end()) {
             for (const double time : found->second)
@@ -84,7 +94,7 @@ Json page_data(const Report& report) {
     return {{"summary", tally.text()},
             {"problems", std::move(problems)},
             {"comparison", report.comparison ? comparison_json(*report.comparison) : Json{}},
-            {"environment", page_environment(report.latest)},
+            {"environment", page_environment(report.latest, mixed)},
             {"dates", std::move(dates)},
             {"cases", std::move(cases)}};
 }

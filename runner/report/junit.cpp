@@ -50,6 +50,7 @@ TestCase test_case_of(const Record& record, const std::string& slowdown) {
     for (const Phase& phase : record.phases) {
         test.output += fmt::format("{}: {}\n", phase.name, time_text(phase.median_ns));
     }
+    for (const std::string& note : record.notes()) test.output += note + "\n";
     test.output += record.log;
     if (record.status == Status::passed && slowdown.empty()) return test;
 
@@ -91,6 +92,9 @@ std::map<std::string, std::vector<TestCase>> suites_of(const Report& report) {
     for (const std::string& problem : run_problems(report)) {
         suites["run"].push_back({first_line(problem), 0, "error", problem, problem});
     }
+    for (const std::string& id : report.latest.info.not_run) {
+        suites["run"].push_back({id, 0, "skipped", "not run", "the run ended before its turn"});
+    }
     return suites;
 }
 
@@ -114,8 +118,8 @@ std::string junit_report(const Report& report) {
             write_test_case(suite.append_child("testcase"), name, test);
         }
         counts.write_to(suite);
-        set_attribute(suite, "timestamp", report.latest.fact("/started").substr(0, 19));
-        set_attribute(suite, "hostname", report.latest.fact("/host/name"));
+        set_attribute(suite, "timestamp", report.latest.info.started.substr(0, 19));
+        set_attribute(suite, "hostname", report.latest.info.host.name);
     }
     all.write_to(root);
     std::ostringstream xml;

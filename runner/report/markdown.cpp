@@ -62,6 +62,9 @@ std::string markdown_changes(const Comparison& comparison) {
         text += "| Verdict | Case | Phase | Old | New | Ratio (95% interval) |\n";
         text += "|---|---|---|--:|--:|--:|\n" + rows + "\n";
     }
+    for (const CaseChange& change : comparison.failing_otherwise) {
+        text += markdown_block(change.id + ": " + change.detail);
+    }
     if (comparison.environment.empty()) return text;
     return text + "What else differs:\n\n" + markdown_block(joined(comparison.environment, "\n"));
 }
@@ -74,8 +77,10 @@ std::string markdown_result(const Record& record) {
     }
     const double share = record.share_of_peak(*phase);
     const char* cached = record.served_from_cache(*phase) ? " (cache)" : "";
-    return markdown_row({record.id, name_of(record.status), time_text(phase->median_ns),
-                         fmt::format("{:.1f}%", 100 * phase->spread),
+    const std::string notes = joined(record.notes(), "; ");
+    return markdown_row({record.id,
+                         name_of(record.status) + (notes.empty() ? "" : " (" + notes + ")"),
+                         time_text(phase->median_ns), fmt::format("{:.1f}%", 100 * phase->spread),
                          phase->bytes > 0 ? rate_text(phase->bytes_per_s(), "B/s") : "",
                          share > 0 ? fmt::format("{:.0f}%{}", 100 * share, cached) : ""});
 }
@@ -90,9 +95,11 @@ std::string markdown_report(const Report& report) {
         tally.add(record);
         rows += markdown_result(record);
     }
+    for (const std::string& id : run.info.not_run)
+        rows += markdown_row({id, "not run", "", "", "", ""});
     std::string text =
         fmt::format("## clrunner: {}\n\nRun on {} at {}.\n\n", tally.text(),
-                    markdown_text(run.fact("/host/name")), markdown_text(run.fact("/started")));
+                    markdown_text(run.info.host.name), markdown_text(run.info.started));
     text += markdown_failures(report);
     if (report.comparison) text += markdown_changes(*report.comparison);
     return text +

@@ -1,12 +1,13 @@
 #include "report/table.hpp"
 
-#include "report/related_cases.hpp"
+#include "report/build_table.hpp"
 #include "text/text.hpp"
 #include "text/units.hpp"
 
 #include <fmt/core.h>
 
 #include <optional>
+#include <unordered_map>
 
 namespace runner {
 namespace {
@@ -17,12 +18,12 @@ std::string table_title(const Record& record) {
     const std::string job =
         record.name == record.plugin ? record.name : record.name + " (" + record.plugin + ")";
     return fmt::format("{} on {} ({}), {} {}", job, record.device.label, record.device.name,
-                       record.build, settings_text(record.settings));
+                       name_of(record.build), settings_text(record.settings));
 }
 
 /// The parameters that the config left open, and how the kernels were built.
 std::string set_up_text(const Record& record) {
-    Settings settled;
+    TextMap settled;
     for (const auto& [name, value] : record.params) {
         const auto asked = record.settings.find(name);
         const bool open = asked == record.settings.end() || asked->second == "auto";
@@ -31,10 +32,10 @@ std::string set_up_text(const Record& record) {
     std::string text = settings_text(settled);
     if (record.kernel_digest.empty()) return text;
     const char* cache = "driver cache possible";
-    if (record.build_cache == "off") cache = "driver cache off";
-    if (record.build_cache == "worker") cache = "reused";
-    return fmt::format("{}{}{} build {} ({})", text, text.empty() ? "" : "; ", record.build_route,
-                       time_text(record.build_ns), cache);
+    if (record.build_cache == BuildCache::off) cache = "driver cache off";
+    if (record.build_cache == BuildCache::worker) cache = "reused";
+    return fmt::format("{}{}{} build {} ({})", text, text.empty() ? "" : "; ",
+                       name_of(record.build_route), time_text(record.build_ns), cache);
 }
 
 std::vector<std::string> phase_cells(const Record& record, const Phase& phase) {
@@ -60,8 +61,8 @@ std::vector<std::string> phase_cells(const Record& record, const Phase& phase) {
 
 std::string result_text(const Record& record, std::size_t sweep_size) {
     std::vector<std::string> parts{counted(record.iterations, "iteration")};
-    if (record.stopped == "stable") parts.back() += " (stable)";
-    if (record.stopped == "budget") parts.back() += " (budget spent)";
+    if (record.stopped == Stopped::stable) parts.back() += " (stable)";
+    if (record.stopped == Stopped::budget) parts.back() += " (budget spent)";
     if (sweep_size > 0) parts.push_back(fmt::format("* fastest of {}", sweep_size));
     for (const Phase& phase : record.phases) {
         if (record.served_from_cache(phase)) parts.emplace_back("above peak: served from cache");
@@ -99,6 +100,9 @@ public:
         if (std::exchange(set_up_, same_but_for_cache) != same_but_for_cache) {
             note(wrapped(set_up, note_indent));
         }
+        if (const std::string notes = joined(record.notes(), "\n"); notes != notes_) {
+            note(wrapped(notes_ = notes, note_indent, 2));
+        }
         const std::string result = wrapped(result_text(record, sweep_size), note_indent);
         note(sweep_size > 0 ? style_->good(result) : result);
     }
@@ -110,6 +114,7 @@ public:
         table_.reset();
         opening_.clear();
         set_up_.clear();
+        notes_.clear();
         cases_ = 0;
     }
 
@@ -131,13 +136,22 @@ private:
     std::string title_;
     std::string opening_;
     std::string set_up_;
+    std::string notes_;
     std::optional<Columns> table_;
     std::size_t cases_ = 0;
 };
 
-std::string failure_text(const Record& record, const Style& style) {
+/// The size of the sweep that the case won; 0 if it won none.
+std::size_t sweep_won(const Record& record, std::span<const Groups::Member> rivals) {
+    if (rivals.size() < 2) return 0;
+    const auto fastest = std::ranges::min_element(rivals, {}, &Groups::Member::median_ns);
+    return fastest->id_hash == Groups::member(record).id_hash ? rivals.size() : 0;
+}
+
+std::string failure_text(const Record& record, const std::string& whole_reason,
+                         const Style& style) {
     constexpr std::size_t most_lines = 30;
-    std::vector<std::string> reason = split(record.reason, "\n");
+    std::vector<std::string> reason = split(whole_reason, "\n");
     if (reason.size() > most_lines) {
         reason.erase(reason.begin() + most_lines / 2, reason.end() - most_lines / 2);
         reason.insert(reason.begin() + most_lines / 2, "[the rest is in results.jsonl]");
@@ -151,20 +165,21 @@ std::string failure_text(const Record& record, const Style& style) {
 }  // namespace
 
 void print_tables(const LastAttempts& records, const Style& style, const Print& print) {
-    Sweeps sweeps;
-    BuildPairs pairs;
+    Groups sweeps{[](const Record& record) { return record.tuning; }};
+    Groups builds{[](const Record& /*record*/) { return std::vector<std::string>{"build"}; }};
     records.for_each([&](const Record& record) {
         sweeps.add(record);
-        pairs.note_source(record);
+        builds.add(record);
     });
+    BuildTables pairs;
     TablePrinter printer{style, print};
     Columns winners{"llrrl", {"job", "device", "size", "median", "settings"}};
     records.for_each([&](const Record& record) {
-        const std::size_t sweep_size = sweeps.won_among(record);
+        const std::size_t sweep_size = sweep_won(record, sweeps.of(record));
         printer.add(record, sweep_size);
-        pairs.pair_with_source(record);
+        pairs.add(record, builds.of(record));
         if (sweep_size == 0) return;
-        winners.row({record.name + " " + record.build, record.device.label,
+        winners.row({record.name + " " + name_of(record.build), record.device.label,
                      size_text(record.size, record.size_unit),
                      time_text(record.main_phase()->median_ns), settings_text(record.settings)});
     });
@@ -174,8 +189,19 @@ void print_tables(const LastAttempts& records, const Style& style, const Print& 
 }
 
 void print_failures(const LastAttempts& records, const Style& style, const Print& print) {
+    // By a long reason's hash, such as a compiler's log: the first case that had it.
+    std::unordered_map<std::size_t, std::string> printed;
+    const auto reason_of = [&](const Record& record) {
+        if (record.reason.find('\n') == std::string::npos) return record.reason;
+        const auto [first, fresh] =
+            printed.emplace(std::hash<std::string>{}(record.reason), record.id);
+        return fresh ? record.reason : "as for " + one_line(first->second);
+    };
     records.for_each([&](const Record& record) {
-        if (is_failure(record.status)) print(failure_text(record, style));
+        if (is_failure(record.status)) print(failure_text(record, reason_of(record), style));
+        if (!record.earlier_failure.empty()) {
+            print(wrapped(one_line(record.id) + ": " + record.notes().front(), 0, 2) + "\n");
+        }
         if (!record.passed_unexpectedly()) return;
         print(style.good("now passes: " + one_line(record.id)) + "\n" +
               wrapped("expect_failure can go: " + record.expect_failure, 2) + "\n");

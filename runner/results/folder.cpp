@@ -24,11 +24,28 @@ bool make_folder(const fs::path& path) {
 
 ResultsFolder::ResultsFolder(fs::path path) : path_{std::move(path)} {
     make_folder(path_);
-    records_ = open_file(path_ / records_file, O_RDWR | O_CREAT | O_APPEND);
+    try {
+        // A file of its own, since SMB refuses to read a locked file through another descriptor.
+        lock_ = open_file(path_ / lock_file, O_RDWR | O_CREAT);
+        records_ = open_file(path_ / records_file, O_RDWR | O_CREAT | O_APPEND);
+    } catch (const Refusal&) {
+        remove_if_unused();
+        throw;
+    }
     // Other errors mean a file system without locks, which must not stop the night.
-    if (flock(records_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    if (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         throw Refusal{"another runner is writing to {}", path_.string()};
     }
+}
+
+void ResultsFolder::remove_if_unused() const noexcept {
+    std::error_code ignored;
+    const bool has_records =
+        is_file(path_ / records_file) && !fs::is_empty(path_ / records_file, ignored);
+    if (has_records || fs::exists(path_ / run_file, ignored)) return;
+    fs::remove(path_ / records_file, ignored);
+    fs::remove(path_ / lock_file, ignored);
+    rmdir(path_.c_str());
 }
 
 fs::path ResultsFolder::make_fresh(const fs::path& parent) {
@@ -43,7 +60,7 @@ bool ResultsFolder::has_run() const {
     return fs::exists(path_ / run_file) || lseek(records_.get(), 0, SEEK_END) > 0;
 }
 
-void ResultsFolder::write_run_file(const Json& info) const {
+void ResultsFolder::write_run_file(const RunInfo& info) const {
     replace_file(path_ / run_file, json_text(info, 2) + "\n");
     // New names are safe from a power cut only once their folder is.
     fsync(open_file(path_, O_RDONLY | O_DIRECTORY).get());

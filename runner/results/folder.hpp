@@ -11,6 +11,10 @@ class ResultsFolder {
 public:
     /// Makes the folder if need be and locks it. Refuses one that another runner holds.
     explicit ResultsFolder(fs::path path);
+    ResultsFolder(const ResultsFolder&) = delete;
+    ResultsFolder& operator=(const ResultsFolder&) = delete;
+    /// Leaves no folder behind in which nothing could be stored.
+    ~ResultsFolder() { remove_if_unused(); }
 
     /// A folder under `parent` that no other run has, named after the time.
     static fs::path make_fresh(const fs::path& parent);
@@ -18,7 +22,7 @@ public:
     [[nodiscard]] const fs::path& path() const { return path_; }
     [[nodiscard]] bool has_run() const;
 
-    void write_run_file(const Json& info) const;
+    void write_run_file(const RunInfo& info) const;
 
     /// Removes what a runner that was killed in mid-write left at the end.
     void drop_unfinished_line(const Warn& warn);
@@ -29,8 +33,10 @@ public:
 
 private:
     [[noreturn]] void refuse_write() const;
+    void remove_if_unused() const noexcept;
 
     fs::path path_;
+    Descriptor lock_;
     Descriptor records_;
 };
 

@@ -1,5 +1,7 @@
 #include "results/history.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <atomic>
 #include <future>
@@ -17,7 +19,7 @@ public:
     std::string id;
 
     [[nodiscard]] double entry() const {
-        const Status status = choice_from<Status>(status_);
+        const Status status = Json(status_).get<Status>();
         if (status == Status::passed) return median_ns_;
         return is_failure(status) ? trend_failed : trend_absent;
     }
@@ -90,13 +92,17 @@ std::unordered_map<std::string, double> read_times(const std::string& folder, co
 
 }  // namespace
 
-std::vector<DatedFolder> in_time_order(const std::vector<std::string>& folders) {
+std::vector<DatedFolder> in_time_order(const std::vector<std::string>& folders, const Warn& warn) {
     std::vector<DatedFolder> runs;
     std::set<fs::path> seen;
     for (const std::string& folder : folders) {
-        const Run run{folder, read_run_file(folder), {}};
+        if (is_stub(folder)) {
+            warn(fmt::format("{} is passed over: its run wrote no {}", folder, run_file));
+            continue;
+        }
+        const std::string started = read_run_file(folder).started;
         if (seen.insert(resolved_path(fs::path{folder} / run_file)).second) {
-            runs.push_back({folder, run.fact("/started")});
+            runs.push_back({folder, started});
         }
     }
     std::ranges::stable_sort(runs, {}, &DatedFolder::started);

@@ -14,8 +14,8 @@ struct DatedFolder {
     std::string started;
 };
 
-/// The oldest first. A folder that is named twice counts once.
-std::vector<DatedFolder> in_time_order(const std::vector<std::string>& folders);
+/// The oldest first. A folder that is named twice counts once, and a stub not at all.
+std::vector<DatedFolder> in_time_order(const std::vector<std::string>& folders, const Warn& warn);
 
 /// By id, one entry per run: the main phase's median in nanoseconds, or one of these.
 using Trends = std::unordered_map<std::string, std::vector<double>>;

@@ -2,6 +2,7 @@
 
 #include "model/error.hpp"
 #include "results/folder.hpp"
+#include "results/same_run.hpp"
 #include "text/text.hpp"
 
 #include <map>
@@ -10,91 +11,95 @@
 namespace runner {
 namespace {
 
-struct Shard {
+struct Part {
     std::string folder;
-    Json info;
+    RunInfo info;
 };
 
-std::uint64_t shard_fact(const Shard& shard, const char* key) {
-    if (!shard.info.contains("shard")) {
-        throw Refusal{"{} is not a shard: it was not run with --shard", shard.folder};
-    }
-    return shard.info.at("shard").at(key);
-}
+using Parts = std::map<std::uint64_t, Part>;
 
-void check_same_run(const Shard& first, const Shard& other) {
-    const auto differs = [&](const char* key) { return first.info.at(key) != other.info.at(key); };
-    if (differs("config_digest")) {
-        throw Refusal{"{} is from another config, or another set of devices, than {}", other.folder,
-                      first.folder};
+void check_same_run(const Part& first, const Part& other, const Warn& warn) {
+    const RunChanges changes = changes_between(first.info, other.info);
+    if (!changes.work.empty()) {
+        throw Refusal{"{} is from another config, or other files, than {}: {}", other.folder,
+                      first.folder, changes.work.front()};
     }
-    if (differs("plugin_digests")) {
-        throw Refusal{"{} ran other builds of the plugins than {}", other.folder, first.folder};
-    }
-    if (shard_fact(first, "count") != shard_fact(other, "count")) {
+    if (first.info.shard->count != other.info.shard->count) {
         throw Refusal{"{} is one of {} shards, but {} is one of {}", other.folder,
-                      shard_fact(other, "count"), first.folder, shard_fact(first, "count")};
+                      other.info.shard->count, first.folder, first.info.shard->count};
+    }
+    for (const std::string& change : changes.machine) {
+        warn(fmt::format("from {} to {}, {}", first.folder, other.folder, change));
     }
 }
 
-std::map<std::uint64_t, Shard> read_shards(const std::vector<std::string>& folders,
-                                           const Warn& warn) {
-    std::map<std::uint64_t, Shard> shards;
+Parts read_parts(const std::vector<std::string>& folders, const Warn& warn) {
+    Parts parts;
     for (const std::string& folder : folders) {
         // A task that died before it began leaves none; it is then named as a missing shard.
         if (!is_file(fs::path{folder} / run_file)) {
             warn(folder + " holds no results");
             continue;
         }
-        Shard shard{folder, read_run_file(folder)};
-        const std::uint64_t index = shard_fact(shard, "index");
-        if (!shards.empty()) check_same_run(shards.begin()->second, shard);
-        if (const auto [other, fresh] = shards.emplace(index, std::move(shard)); !fresh) {
+        Part part{folder, read_run_file(folder)};
+        if (!part.info.shard)
+            throw Refusal{"{} is not a shard: it was not run with --shard", folder};
+        const std::uint64_t index = part.info.shard->index;
+        if (const auto [other, fresh] = parts.emplace(index, std::move(part)); !fresh) {
             throw Refusal{"{} and {} are both shard {}", other->second.folder, folder, index};
         }
     }
-    if (shards.empty()) throw Refusal{"there is no shard to merge"};
-    return shards;
+    if (parts.empty()) throw Refusal{"there is no shard to merge"};
+    return parts;
 }
 
-std::vector<std::string> find_gaps(const std::map<std::uint64_t, Shard>& shards, const Warn& warn) {
+/// The first of those that saw the whole run, which a shard with a failed driver did not.
+const Part& fullest(const Parts& parts) {
+    return std::ranges::max_element(
+               parts, {}, [](const auto& entry) { return entry.second.info.shard->cases_in_run; })
+        ->second;
+}
+
+std::vector<std::string> find_gaps(const Parts& parts, const Warn& warn) {
     std::vector<std::string> gaps;
-    const std::uint64_t count = shard_fact(shards.begin()->second, "count");
-    for (std::uint64_t index = 1; index <= count; ++index) {
-        const auto shard = shards.find(index);
-        if (shard == shards.end()) {
-            gaps.push_back(fmt::format("shard {}/{} is missing", index, count));
+    const Shard& whole = *fullest(parts).info.shard;
+    for (std::uint64_t index = 1; index <= whole.count; ++index) {
+        const std::string title = fmt::format("shard {}/{}", index, whole.count);
+        if (!parts.contains(index)) {
+            gaps.push_back(title + " is missing");
             continue;
         }
+        const auto& [folder, info] = parts.at(index);
         std::set<std::string> ids;
-        for_each_record(shard->second.folder, warn,
+        for_each_record(folder, warn,
                         [&](const Record& record, const auto& /*line*/) { ids.insert(record.id); });
-        const std::uint64_t planned = shard->second.info.at("cases");
-        if (ids.size() < planned) {
-            gaps.push_back(fmt::format("shard {}/{} ({}) is unfinished, with {} of {} cases", index,
-                                       count, shard->second.folder, ids.size(), planned));
+        const auto lacks = [&](const std::string& id) { return !ids.contains(id); };
+        if (info.shard->cases_in_run < whole.cases_in_run) {
+            gaps.push_back(
+                fmt::format("{} ({}) ran without a driver, which failed", title, folder));
+        } else if (ids.size() < info.cases || std::ranges::any_of(info.not_run, lacks)) {
+            gaps.push_back(fmt::format("{} ({}) is unfinished, with {} of {} cases", title, folder,
+                                       ids.size(), info.cases));
         }
     }
     return gaps;
 }
 
-/// The first shard's, with what differs between nodes kept under "shards".
-Json merged_run_file(const std::map<std::uint64_t, Shard>& shards, const Merged& merged) {
-    Json info = shards.begin()->second.info;
-    info["cases"] = info.at("shard").at("cases_in_run");
-    info.erase("shard");
-    info["complete"] = merged.gaps.empty();
-    info["gaps"] = merged.gaps;
-    for (const auto& [index, shard] : shards) {
-        Json own = shard.info;
-        own.erase("config");
-        info["started"] = std::min(info.at("started"), own.at("started"));
-        if (index != shards.begin()->first) {
-            for (const Json& failure : own.at("driver_failures")) {
-                info["driver_failures"].push_back(failure);
-            }
-        }
-        info["shards"].push_back(std::move(own));
+/// What differs between nodes is kept under `shards`.
+RunInfo merged_run_file(const Parts& parts, const Merged& merged) {
+    RunInfo info = fullest(parts).info;
+    info.cases = info.shard->cases_in_run;
+    info.shard.reset();
+    info.complete = merged.gaps.empty();
+    info.gaps = merged.gaps;
+    info.driver_failures.clear();
+    info.not_run.clear();
+    for (const auto& [index, part] : parts) {
+        RunInfo& own = info.shards.emplace_back(part.info);
+        own.config = {};
+        info.started = std::min(info.started, own.started);
+        std::ranges::copy(own.driver_failures, std::back_inserter(info.driver_failures));
+        std::ranges::move(std::exchange(own.not_run, {}), std::back_inserter(info.not_run));
     }
     return info;
 }
@@ -103,13 +108,14 @@ Json merged_run_file(const std::map<std::uint64_t, Shard>& shards, const Merged&
 
 Merged merge_shards(const std::vector<std::string>& shards, const fs::path& out, bool allow_gaps,
                     const Warn& warn) {
-    const std::map<std::uint64_t, Shard> found = read_shards(shards, warn);
+    const Parts found = read_parts(shards, warn);
+    for (const auto& [index, part] : found) check_same_run(fullest(found), part, warn);
     Merged merged{find_gaps(found, warn)};
     if (!merged.gaps.empty() && !allow_gaps) {
         throw Refusal{"{}; --partial joins what there is", joined(merged.gaps, "; ")};
     }
-    const Json info = merged_run_file(found, merged);
-    merged.lacks_driver = !info.at("driver_failures").empty();
+    const RunInfo info = merged_run_file(found, merged);
+    merged.lacks_driver = !info.driver_failures.empty();
 
     ResultsFolder folder{out};
     if (folder.has_run()) throw Refusal{"{} already holds results", out.string()};

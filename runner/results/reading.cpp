@@ -16,6 +16,19 @@ std::ifstream open_records(const fs::path& path) {
     return in;
 }
 
+/// Follows a case's attempts, to tell of the failure that a pass has put an end to.
+class EarlierFailures {
+public:
+    std::string before(const Record& record) {
+        if (is_failure(record.status) && !record.not_run) by_id_[record.id] = record.status_text();
+        const auto found = by_id_.find(record.id);
+        return record.status == Status::passed && found != by_id_.end() ? found->second : "";
+    }
+
+private:
+    std::unordered_map<std::string, std::string> by_id_;
+};
+
 }  // namespace
 
 void check_format(const Json& format, const std::string& where) {
@@ -28,20 +41,28 @@ void check_format(const Json& format, const std::string& where) {
     }
 }
 
-Json read_run_file(const fs::path& folder) {
+RunInfo read_run_file(const fs::path& folder) {
     const fs::path path = folder / run_file;
     if (!is_file(path)) {
         throw Refusal{"{} is not a results folder: it has no {}", folder.string(), run_file};
     }
     try {
-        Json info = parse_json(read_file(path));
+        const Json info = parse_json(read_file(path));
         check_format(info.at("format"), path);
-        return info;
+        return info.get<RunInfo>();
     } catch (const Refusal&) {
         throw;
     } catch (const std::exception& error) {
         throw Refusal{"{} is damaged: {}", path.string(), error.what()};
     }
+}
+
+bool is_stub(const fs::path& folder) {
+    const auto is_ours = [](const fs::path& file) {
+        return file.filename() == records_file || file.filename() == lock_file ||
+               file.extension() == ".partial";
+    };
+    return is_folder(folder) && std::ranges::all_of(entries_of(folder), is_ours);
 }
 
 void for_each_line(const fs::path& folder, const Warn& warn,
@@ -66,10 +87,13 @@ void for_each_line(const fs::path& folder, const Warn& warn,
 }
 
 void for_each_record(const fs::path& folder, const Warn& warn, const RecordVisitor& visit) {
+    EarlierFailures failures;
     for_each_line(folder, warn, [&](const Line& line) {
         const Json json = parse_json(line.text);
         check_format(json.at("format"), line.place);
-        visit(json.get<Record>(), line);
+        auto record = json.get<Record>();
+        record.earlier_failure = failures.before(record);
+        visit(std::move(record), line);
     });
 }
 
@@ -83,6 +107,8 @@ LastAttempts::LastAttempts(const fs::path& folder, const Warn& warn)
         const auto [position, fresh] = positions.emplace(record.id, cases.size());
         if (fresh) cases.emplace_back();
         cases[position->second] = {device->second, line.offset};
+        if (!record.earlier_failure.empty())
+            earlier_failures_[line.offset] = record.earlier_failure;
     });
     std::ranges::stable_sort(cases, {}, [](const auto& entry) { return entry.first; });
     offsets_.reserve(cases.size());
@@ -94,15 +120,11 @@ void LastAttempts::for_each(const std::function<void(const Record&)>& visit) con
     std::string line;
     for (const std::streamoff offset : offsets_) {
         std::getline(in.seekg(offset), line);
-        visit(parse_json(line).get<Record>());
+        auto record = parse_json(line).get<Record>();
+        if (earlier_failures_.contains(offset))
+            record.earlier_failure = earlier_failures_.at(offset);
+        visit(record);
     }
-}
-
-std::string Run::fact(const std::string& pointer) const {
-    const Json::json_pointer where{pointer};
-    if (!info.contains(where)) return "";
-    const Json& value = info.at(where);
-    return value.is_string() ? value.get<std::string>() : json_text(value);
 }
 
 Run read_run(const fs::path& folder, const Warn& warn) {
@@ -115,6 +137,10 @@ Run read_run(const fs::path& folder, const Warn& warn) {
         if (last.status == Status::passed) run.earlier_passes[last.id].push_back(last);
         last = std::move(record);
     });
+    // A resumed run that was then killed has results for some of those that it listed.
+    std::erase_if(run.info.not_run, [&](const std::string& id) { return positions.contains(id); });
+    const std::uint64_t known = run.records.size() + run.info.not_run.size();
+    run.unlisted_gaps = run.info.cases - std::min(run.info.cases, known);
     return run;
 }
 

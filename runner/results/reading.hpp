@@ -13,11 +13,15 @@ namespace runner {
 
 inline constexpr const char* run_file = "run.json";
 inline constexpr const char* records_file = "results.jsonl";
+inline constexpr const char* lock_file = ".lock";
 
 using Warn = std::function<void(const std::string&)>;
 
 /// The folder's run.json. Refuses a folder without one, and a newer format.
-Json read_run_file(const fs::path& folder);
+RunInfo read_run_file(const fs::path& folder);
+
+/// Whether this is what a run leaves that could not write its run.json.
+bool is_stub(const fs::path& folder);
 
 /// Refuses a format that is newer than this release's.
 void check_format(const Json& format, const std::string& where);
@@ -46,17 +50,18 @@ public:
 private:
     fs::path file_;
     std::vector<std::streamoff> offsets_;
+    std::map<std::streamoff, std::string> earlier_failures_;
 };
 
 struct Run {
     std::string folder;
-    Json info;                    ///< run.json
+    RunInfo info;
     std::vector<Record> records;  ///< Each case's last attempt, in the order of first attempts.
     /// By id, the attempts before the last that passed too, as `--baseline` leaves them.
     std::unordered_map<std::string, std::vector<Record>> earlier_passes{};
 
-    /// A text of run.json by its JSON pointer; "" if there is none.
-    [[nodiscard]] std::string fact(const std::string& pointer) const;
+    /// Cases that have no result, and that run.json does not list as not run.
+    std::uint64_t unlisted_gaps = 0;
 };
 
 Run read_run(const fs::path& folder, const Warn& warn);

@@ -1,5 +1,7 @@
 #include "stats/summary.hpp"
 
+#include <boost/math/distributions/binomial.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -30,14 +32,19 @@ double relative_spread(const std::vector<double>& samples) {
     return middle > 0 ? (quantile(samples, 0.75) - quantile(samples, 0.25)) / middle : 0;
 }
 
+std::size_t median_interval_rank(std::size_t count) {
+    // The number of samples below the true median is binomial.
+    const boost::math::binomial below{static_cast<double>(count), 0.5};
+    std::size_t rank = 0;
+    while (boost::math::cdf(below, static_cast<double>(rank + 1)) <= 0.025) ++rank;
+    return rank;
+}
+
 bool median_is_stable(std::vector<double> samples) {
-    constexpr std::size_t fewest = 10;
     constexpr double tolerance = 0.01;
-    if (samples.size() < fewest) return false;
+    if (samples.size() < fewest_for_stability) return false;
     std::ranges::sort(samples);
-    // The number of samples below the true median is binomial; this is its normal approximation.
-    const auto count = static_cast<double>(samples.size());
-    const auto outside = static_cast<std::size_t>((count - 1.96 * std::sqrt(count)) / 2);
+    const std::size_t outside = median_interval_rank(samples.size());
     const double width = samples[samples.size() - 1 - outside] - samples[outside];
     return width <= 2 * tolerance * median(samples);
 }

@@ -13,6 +13,12 @@ double mean(std::span<const double> samples);
 /// The interquartile range over the median.
 double relative_spread(const std::vector<double>& samples);
 
+/// Of 6 or more sorted samples: how many to leave out at each end for the rest to span the true
+/// median in at least 95 of 100.
+std::size_t median_interval_rank(std::size_t count);
+
+inline constexpr std::size_t fewest_for_stability = 10;
+
 /// Whether the median's 95% confidence interval, from order statistics, is within 1% of it.
 bool median_is_stable(std::vector<double> samples);
 

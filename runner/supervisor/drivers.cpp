@@ -1,10 +1,10 @@
 #include "supervisor/drivers.hpp"
 
+#include "supervisor/device_labels.hpp"
 #include "supervisor/worker_process.hpp"
 #include "text/text.hpp"
 
 #include <future>
-#include <map>
 #include <set>
 
 namespace runner {
@@ -24,7 +24,7 @@ void register_icd_file(const fs::path& file, std::vector<Registration>& found) {
         // Listing the file itself as the library then reports why it cannot be read.
         library = file;
     }
-    if (!library.empty()) found.push_back({library, file});
+    if (!library.empty()) found.push_back({library, fs::absolute(file)});
 }
 
 /// What either ICD loader would load, so that a machine behaves the same with both.
@@ -59,14 +59,6 @@ DriverListing list_driver(const std::string& library, double timeout_s) {
     }
 }
 
-std::string platform_label(const std::string& platform) {
-    const std::string lower = lower_case(platform);
-    if (lower.starts_with("portable computing language")) return "pocl";
-    const std::string word =
-        lower.substr(0, lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789"));
-    return word.empty() ? "opencl" : word;
-}
-
 }  // namespace
 
 Inventory take_inventory(double timeout_s) {
@@ -78,29 +70,30 @@ Inventory take_inventory(double timeout_s) {
     }
     Inventory inventory;
     std::set<std::string> seen;
-    std::map<std::string, int> label_counts;
-    std::uint32_t platforms = 0;
+    std::vector<ListedDriver> listed;
     for (std::size_t i = 0; i < drivers.size(); ++i) {
+        ListedDriver driver{drivers[i].library, drivers[i].source, {}};
+        const std::string title =
+            fmt::format("the driver {} (from {})", driver.library, driver.source);
         try {
-            DriverListing listing = listings[i].get();
-            if (!seen.insert(listing.real_path).second) continue;
-            for (Device& device : listing.devices) {
-                const std::string stem = platform_label(device.platform) + "-" + device.type;
-                device.label = stem + std::to_string(label_counts[stem]++);
-                device.index = fmt::format("{}:{}", platforms + device.platform_in_library,
-                                           device.device_in_platform);
-                inventory.devices.push_back(std::make_shared<const Device>(std::move(device)));
+            driver.listing = listings[i].get();
+            if (!seen.insert(driver.listing.real_path).second) continue;
+            if (driver.listing.devices.empty()) {
+                inventory.warnings.push_back(title + " offers no device");
             }
-            platforms += listing.platforms;
         } catch (const Refusal& failure) {
-            if (!seen.insert(drivers[i].library).second) continue;
+            if (!seen.insert(driver.library).second) continue;
+            driver.failed = true;
             inventory.failures.push_back(
-                {drivers[i].library,
-                 fmt::format("the driver {} (from {}) failed to list its devices: {}",
-                             drivers[i].library, drivers[i].source, failure.what())});
-            // It keeps its place, so that an index never comes to mean another driver's device.
-            ++platforms;
+                {driver.library, title + " failed to list its devices: " + failure.what()});
         }
+        listed.push_back(std::move(driver));
+    }
+    inventory.devices = label_devices(std::move(listed));
+    for (const auto& device : inventory.devices) {
+        if (device->available) continue;
+        inventory.warnings.push_back(
+            fmt::format("{} is not available, so `auto` passes it over", device->label));
     }
     return inventory;
 }

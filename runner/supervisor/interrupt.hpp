@@ -1,5 +1,9 @@
-// Ctrl-C and SIGTERM end a run at once, but between writes.
+// Ctrl-C and SIGTERM end a run at once, but between writes. Ctrl-Z stops its workers too.
 #pragma once
+
+#include <sys/types.h>
+
+#include <cstdint>
 
 namespace runner {
 
@@ -16,5 +20,13 @@ int interrupting_signal();
 
 /// Becomes readable, and stays so, once waits are to end.
 int interruption_descriptor();
+
+/// Goes up each time that the run is found to have been suspended.
+std::uint64_t suspensions();
+void note_suspension();
+
+/// A worker has a process group of its own, which the terminal's Ctrl-Z does not reach.
+void add_worker_group(pid_t group);
+void remove_worker_group(pid_t group);
 
 }  // namespace runner

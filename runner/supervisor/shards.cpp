@@ -9,9 +9,9 @@
 
 namespace runner {
 
-ShardChoice parse_shard(const std::string& text) {
+Shard parse_shard(const std::string& text) {
     constexpr std::uint64_t most_shards = 100'000;
-    ShardChoice shard{0, 0};
+    Shard shard{0, 0};
     const char* end = text.data() + text.size();
     const char* slash = std::from_chars(text.data(), end, shard.index).ptr;
     const bool whole = *slash == '/' && std::from_chars(slash + 1, end, shard.count).ptr == end;
@@ -23,24 +23,26 @@ ShardChoice parse_shard(const std::string& text) {
 }
 
 double estimated_cost(const Case& which) {
-    const Method& method = which.job->method;
+    const Settings& settings = which.job->settings;
+    const auto asked = static_cast<double>(settings.count("iterations"));
     const double bytes = static_cast<double>(std::max(which.device_bytes, which.size));
-    const double iteration = 2e-4 + bytes / (which.device->type == "cpu" ? 5e9 : 4e10);
+    const double iteration = 2e-4 + bytes / (which.device->type == DeviceType::cpu ? 5e9 : 4e10);
     const double check = bytes / 1e9;
-    const double iterations = method.iterations != 0 ? static_cast<double>(method.iterations)
-                                                     : std::clamp(1 / iteration, 5.0, 200.0);
-    const double checks = method.verify == Verify::every ? iterations : 1;
-    return 0.01 + (iterations + static_cast<double>(method.warmup)) * iteration + checks * check;
+    const double iterations = asked != 0 ? asked : std::clamp(1 / iteration, 5.0, 200.0);
+    const double checks = settings.choice<Verify>("verify") == Verify::every ? iterations : 1;
+    const auto warmup = static_cast<double>(settings.count("warmup"));
+    return 0.01 + (iterations + warmup) * iteration + checks * check;
 }
 
-std::vector<Case> take_shard(std::vector<Case> cases, ShardChoice shard) {
+std::vector<Case> take_shard(std::vector<Case> cases, Shard shard) {
     // The dearest case first, each to the shard with least so far. Whole microseconds add up the
     // same on every processor.
     std::vector<std::uint64_t> costs;
     costs.reserve(cases.size());
     for (const Case& which : cases) {
-        const double seconds = std::min(estimated_cost(which), which.job->method.timeout_s);
-        costs.push_back(static_cast<std::uint64_t>(std::min(seconds, 1e5) * 1e6) + 1);
+        // Not the case's own timeout, which may change on resuming while its shard may not.
+        const double seconds = std::min(estimated_cost(which), Settings{}.seconds("timeout"));
+        costs.push_back(static_cast<std::uint64_t>(seconds * 1e6) + 1);
     }
     std::vector<std::size_t> order(cases.size());
     std::iota(order.begin(), order.end(), 0);

@@ -80,16 +80,12 @@ const Inventory& WorkerCatalog::inventory() {
 }
 
 std::vector<Planned> WorkerCatalog::plan(const Plugin& plugin, std::span<const Case> cases) {
-    Json request{{"plugin", plugin.path}, {"cases", Json::array()}};
+    Json request{{"task", task_for(cases.front())}, {"cases", Json::array()}};
     Json& asked = request["cases"];
     for (const Case& which : cases) {
-        asked.push_back(Json::array({which.size, values_json(which.params)}));
+        asked.push_back(Json::array({which.asked_size, which.params}));
     }
-    std::vector<Planned> plans;
-    for (const Json& answer : ask(plugin.path, Request::plan, std::move(request))) {
-        plans.push_back({answer.at(0), answer.at(1), answer.at(2)});
-    }
-    return plans;
+    return ask(plugin.path, Request::plan, std::move(request)).get<std::vector<Planned>>();
 }
 
 std::vector<std::string> WorkerCatalog::exports(const Plugin& plugin) {

@@ -23,6 +23,14 @@ constexpr std::size_t tail_bytes = 4096;
 constexpr std::uint64_t flood_bytes = 64U << 20U;
 constexpr double exit_patience_s = 5;
 
+/// A look at the worker takes a tenth of a second. A frozen cgroup sends no signal, so a look that
+/// took far longer is the only sign of it.
+void spend(Deadline& deadline, double look_s) {
+    constexpr double longest_look_s = 1;
+    if (look_s > longest_look_s) return note_suspension();
+    deadline.spent_s += look_s;
+}
+
 /// Appends what can be read without waiting. False once the other end is closed.
 bool read_available(const Descriptor& from, std::string& to) {
     std::array<char, 65536> piece;  // NOLINT(*-member-init): read() fills it.
@@ -58,6 +66,7 @@ WorkerProcess::WorkerProcess(const std::string& driver_library) {
                               {"OCL_ICD_FILENAMES", driver_library}};
     }
     process_ = start_process(launch);
+    add_worker_group(process_);
     output_ = std::move(output.reader);
     lifeline_ = std::move(lifeline.writer);
     fcntl(channel_.get(), F_SETFL, O_NONBLOCK);
@@ -68,17 +77,36 @@ WorkerProcess::~WorkerProcess() {
     if (alive()) kill_and_reap();
 }
 
-Json WorkerProcess::ask(Request request, Json body, double timeout_s) {
+void WorkerProcess::start_afresh() {
     tail_.clear();
     output_bytes_ = 0;
+    activity_.forget_progress();
+}
+
+Outcome WorkerProcess::progress() const {
+    try {
+        return decode_message(activity_.progress()).get<Outcome>();
+    } catch (const std::exception&) {
+        // It had published nothing, or a stray pointer has hit the page.
+        return {};
+    }
+}
+
+Json WorkerProcess::ask(Request request, Json body, double timeout_s) {
+    start_afresh();
+    Deadline deadline{timeout_s};
+    return ask(request, std::move(body), deadline);
+}
+
+Json WorkerProcess::ask(Request request, Json body, Deadline& deadline) {
     const Json message{{"request", name_of(request)}, {"body", std::move(body)}};
     Json reply;
     try {
-        const auto bytes = exchange(framed(encode_message(message)), timeout_s);
+        const auto bytes = exchange(framed(encode_message(message)), deadline);
         if (!bytes) {
             give_up(Status::timeout,
                     fmt::format("timed out{}: no answer within {}", activity_.whereabouts(),
-                                duration_text(timeout_s)));
+                                duration_text(deadline.limit_s)));
         }
         reply = decode_message(*bytes);
         if (!reply.contains("error")) return std::move(reply.at("answer"));
@@ -90,10 +118,10 @@ Json WorkerProcess::ask(Request request, Json body, double timeout_s) {
     throw CaseFailure{Status::error, "{}", reply["error"].get<std::string>()};
 }
 
-std::optional<std::string> WorkerProcess::exchange(std::string_view outgoing, double timeout_s) {
-    const auto start = Clock::now();
+std::optional<std::string> WorkerProcess::exchange(std::string_view outgoing, Deadline& deadline) {
+    auto last_look = Clock::now();
     bool channel_open = true;
-    while (seconds_since(start) < timeout_s) {
+    while (deadline.spent_s < deadline.limit_s) {
         const auto wanted = static_cast<short>(outgoing.empty() ? POLLIN : POLLIN | POLLOUT);
         std::array<pollfd, 3> watched{{{interruption_descriptor(), POLLIN, 0},
                                        {channel_open ? channel_.get() : -1, wanted, 0},
@@ -101,6 +129,7 @@ std::optional<std::string> WorkerProcess::exchange(std::string_view outgoing, do
         // A child of the worker can hold the channel open, so its death is also looked for.
         poll(watched.data(), watched.size(), channel_open ? 100 : 1);
         if (watched[0].revents != 0) throw Interrupted{};
+        spend(deadline, seconds_since(std::exchange(last_look, Clock::now())));
         const bool ended = has_ended();
         if ((watched[1].revents & POLLOUT) != 0) {
             const ssize_t sent =
@@ -144,6 +173,7 @@ bool WorkerProcess::has_ended() const {
 }
 
 int WorkerProcess::kill_and_reap() {
+    remove_worker_group(process_);
     kill(-process_, SIGKILL);
     // A process stuck inside a driver's system call does not die, and must not hold up the run.
     const auto start = Clock::now();

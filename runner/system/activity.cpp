@@ -4,42 +4,77 @@
 #include "text/text.hpp"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <array>
+#include <cstddef>
 #include <cstring>
 
 namespace runner {
 namespace {
 
-constexpr std::size_t page_bytes = 64;
+struct Page {
+    std::array<char, 64> activity;
+    std::size_t progress_bytes;
+    std::array<char, 16384> progress;
+};
 
-char* shared_page = nullptr;
+Page* shared_page = nullptr;
+std::size_t progress_room = 0;
 const char* current_activity = "";
 
 /// Returns the one that it replaces.
 const char* show_activity(const char* name) {
-    if (shared_page != nullptr) std::strncpy(shared_page, name, page_bytes - 1);
+    if (shared_page != nullptr) {
+        std::strncpy(shared_page->activity.data(), name, shared_page->activity.size() - 1);
+    }
     return std::exchange(current_activity, name);
 }
 
 }  // namespace
 
 ActivityPage::ActivityPage() : page_{memfd_create("activity", MFD_CLOEXEC)} {
-    if (!page_ || ftruncate(page_.get(), page_bytes) != 0) {
+    // A limit on the size of files holds for this one too, and must not stop the run.
+    rlimit limit{};
+    getrlimit(RLIMIT_FSIZE, &limit);
+    const auto bytes = static_cast<off_t>(std::min<rlim_t>(sizeof(Page), limit.rlim_cur));
+    if (!page_ || ftruncate(page_.get(), bytes) != 0) {
         throw Refusal{"cannot share memory with a worker: {}", system_error_text()};
     }
 }
 
 std::string ActivityPage::whereabouts() const {
-    std::array<char, page_bytes> name{};
-    if (pread(page_.get(), name.data(), page_bytes - 1, 0) <= 0 || name[0] == '\0') return "";
+    decltype(Page::activity) name{};
+    if (pread(page_.get(), name.data(), name.size() - 1, 0) <= 0 || name[0] == '\0') return "";
     return " in " + one_line(name.data());
 }
 
+std::string ActivityPage::progress() const {
+    Page page{};
+    if (pread(page_.get(), &page, sizeof(page), 0) <= 0) return "";
+    return {page.progress.data(), std::min(page.progress_bytes, page.progress.size())};
+}
+
+void ActivityPage::forget_progress() const {
+    constexpr std::size_t none = 0;
+    [[maybe_unused]] const ssize_t written =
+        pwrite(page_.get(), &none, sizeof(none), offsetof(Page, progress_bytes));
+}
+
+void publish_progress(std::string_view bytes) {
+    if (shared_page == nullptr || bytes.size() > progress_room) return;
+    shared_page->progress_bytes = bytes.copy(shared_page->progress.data(), bytes.size());
+}
+
 void publish_activities(int descriptor) {
-    void* page = mmap(nullptr, page_bytes, PROT_WRITE, MAP_SHARED, descriptor, 0);
-    if (page != MAP_FAILED) shared_page = static_cast<char*>(page);
+    const off_t room =
+        lseek(descriptor, 0, SEEK_END) - static_cast<off_t>(offsetof(Page, progress));
+    void* page = mmap(nullptr, sizeof(Page), PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+    if (page != MAP_FAILED && room > 0) {
+        shared_page = static_cast<Page*>(page);
+        progress_room = static_cast<std::size_t>(room);
+    }
     close(descriptor);
 }
 

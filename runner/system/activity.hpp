@@ -15,6 +15,9 @@ public:
     [[nodiscard]] int descriptor() const { return page_.get(); }
     /// " in clFinish", or "" if the worker is in no named call.
     [[nodiscard]] std::string whereabouts() const;
+    /// What the worker last gave to `publish_progress`, unless it has been forgotten since.
+    [[nodiscard]] std::string progress() const;
+    void forget_progress() const;
 
 private:
     Descriptor page_;
@@ -22,6 +25,9 @@ private:
 
 /// From now on, this process's activities show on the page with that descriptor.
 void publish_activities(int descriptor);
+
+/// Leaves the page as it is if the bytes do not fit.
+void publish_progress(std::string_view bytes);
 
 /// Names a call into a driver or a plugin for as long as it lives.
 class Activity {

@@ -1,6 +1,7 @@
 #include "system/files.hpp"
 
 #include "model/error.hpp"
+#include "text/text.hpp"
 #include "text/units.hpp"
 
 #include <fcntl.h>
@@ -9,6 +10,8 @@
 
 #include <array>
 #include <cerrno>
+#include <fstream>
+#include <random>
 #include <system_error>
 
 namespace runner {
@@ -52,6 +55,20 @@ std::string read_file(const fs::path& path, std::uint64_t limit) {
     return bytes;
 }
 
+std::string line_after(const fs::path& file, std::string_view key) {
+    std::ifstream in{file};
+    for (std::string line; std::getline(in, line);) {
+        if (line.starts_with(key)) return trimmed(line.substr(key.size()));
+    }
+    return "";
+}
+
+void occupy_standard_descriptors() {
+    for (const int number : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (fcntl(number, F_GETFD) < 0) open("/dev/null", O_RDWR);
+    }
+}
+
 bool write_all(int descriptor, std::string_view bytes) {
     while (!bytes.empty()) {
         const ssize_t written = write(descriptor, bytes.data(), bytes.size());
@@ -71,15 +88,23 @@ void replace_file(const fs::path& path, std::string_view bytes) {
         throw Refusal{"cannot write {}: {}", path.string(), system_error_text()};
     }
     const fs::path target = resolved_path(path);
-    const fs::path partial = target.parent_path() / fmt::format(".clrunner-{}.partial", gettid());
-    const Descriptor file{open(partial.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)};
+    // Others may write to the folder, and nodes that share it have the same process ids.
+    const fs::path partial =
+        target.parent_path() / fmt::format(".clrunner-{:x}.partial", std::random_device{}());
+    const Descriptor file{open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)};
     if (file && existed) fchmod(file.get(), before.st_mode);
     if (!file || !write_all(file.get(), bytes) || fdatasync(file.get()) != 0 ||
         rename(partial.c_str(), target.c_str()) != 0) {
         const std::string cause = system_error_text();
-        unlink(partial.c_str());
+        if (file) unlink(partial.c_str());
         throw Refusal{"cannot write {}: {}", path.string(), cause};
     }
+}
+
+std::set<fs::path> entries_of(const fs::path& folder) {
+    std::error_code unreadable;
+    const fs::directory_iterator entries{folder, unreadable};
+    return {begin(entries), end(entries)};
 }
 
 fs::path resolved_path(const fs::path& path) {
@@ -87,6 +112,11 @@ fs::path resolved_path(const fs::path& path) {
     const fs::path absolute = fs::absolute(path);
     const fs::path resolved = fs::weakly_canonical(absolute, unreadable);
     return unreadable ? absolute.lexically_normal() : resolved;
+}
+
+bool is_folder(const fs::path& path) {
+    std::error_code unreadable;
+    return fs::is_directory(path, unreadable);
 }
 
 bool is_file(const fs::path& path) {

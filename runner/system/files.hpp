@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -43,16 +44,27 @@ std::string read_file_start(const fs::path& path, std::uint64_t limit);
 /// Refuses a file of more than `limit` bytes.
 std::string read_file(const fs::path& path, std::uint64_t limit = std::uint64_t{1} << 28U);
 
+/// The rest of the file's first line that begins with `key`; "" if there is none.
+std::string line_after(const fs::path& file, std::string_view key);
+
+/// Opens /dev/null as each of standard input, output and error that is closed, or the next file to
+/// be opened would take its place.
+void occupy_standard_descriptors();
+
 /// False, with `errno` set, if not everything could be written.
 bool write_all(int descriptor, std::string_view bytes);
 
 /// The file holds either what it held before or all of `bytes`, whatever happens.
 void replace_file(const fs::path& path, std::string_view bytes);
 
+/// In the order of their names; none if the folder cannot be read.
+std::set<fs::path> entries_of(const fs::path& folder);
+
 /// Absolute, with links resolved as far as the path exists.
 fs::path resolved_path(const fs::path& path);
 
 /// Unlike `fs::is_regular_file`, false and no exception where the path cannot be looked at.
 bool is_file(const fs::path& path);
+bool is_folder(const fs::path& path);
 
 }  // namespace runner

@@ -21,12 +21,12 @@ std::string environment(const char* name);
 std::string host_name();
 std::string operating_system();
 std::string processor_name();
-std::uint64_t total_memory_bytes();
-/// What can still be allocated without swapping, within the limits of this process's cgroups.
-std::uint64_t available_memory_bytes();
 
 /// The time now in UTC, by `strftime`.
 std::string utc_now(const char* format = "%Y-%m-%dT%H:%M:%SZ");
+
+/// The user's, for what the runner can do without.
+fs::path cache_folder();
 
 const char* runner_version();
 fs::path runner_path();

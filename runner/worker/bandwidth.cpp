@@ -1,5 +1,8 @@
 #include "worker/bandwidth.hpp"
 
+#include "model/error.hpp"
+#include "opencl/limits.hpp"
+#include "system/memory.hpp"
 #include "worker/memory_budget.hpp"
 
 #include <algorithm>
@@ -26,15 +29,24 @@ MemoryStream::MemoryStream(Session& session, Timeline& timeline, std::uint64_t b
       device_{&session.device()},
       bytes_{bytes},
       buffer_{session.context(), CL_MEM_READ_WRITE, bytes} {
-    const Program program =
-        session.builder().program({.folder = data_folder() / "kernels",
-                                   .file = "memory_stream.cl",
-                                   .defines = device_->type == "cpu" ? "CONTIGUOUS=1" : ""});
+    if (!device_->int64) {
+        throw CaseFailure{Status::skipped,
+                          "streaming through memory takes 64-bit integers, which the device lacks"};
+    }
+    const Program program = session.builder().program(
+        {.folder = data_folder() / "kernels",
+         .file = "memory_stream.cl",
+         .defines = device_->type == DeviceType::cpu ? "CONTIGUOUS=1" : ""});
     read_ = program.kernel("read_all");
     copy_ = program.kernel("copy_half");
     stream_ = program.kernel("stream_half");
     // Untouched pages share one page of zeros, and some devices compress constant data.
     cl::Kernel fill = program.kernel("fill_all");
+    const std::array kernels{read_(), copy_(), stream_(), fill()};
+    if (device_->type != DeviceType::cpu) {
+        group_ = std::bit_floor(
+            std::min<std::size_t>(256, largest_work_group(kernels, session.handle())));
+    }
     launch(fill, bytes_, bytes_ / 16);
     timeline.wait();
 }
@@ -48,14 +60,12 @@ void MemoryStream::copy(bool streaming) {
 }
 
 void MemoryStream::launch(cl::Kernel& kernel, std::uint64_t bytes, std::uint64_t gpu_items) {
-    const bool cpu = device_->type == "cpu";
+    const bool cpu = device_->type == DeviceType::cpu;
     kernel.setArg(0, buffer_);
     kernel.setArg(1, cl_ulong{bytes});
     const std::size_t cpu_items = std::min(std::bit_ceil(device_->compute_units * 8), bytes / 4096);
     const std::array<std::size_t, 1> global{cpu ? cpu_items : gpu_items};
-    const std::size_t local =
-        cpu ? 1 : std::bit_floor(std::min<std::uint64_t>(256, device_->largest_work_group));
-    timeline_->launch(kernel(), global, &local);
+    timeline_->launch(kernel(), {global, &group_});
 }
 
 std::uint64_t MemoryStream::eviction_bytes(const Device& device) {
@@ -74,13 +84,16 @@ double measure_peak(Session& session) {
     MemoryStream stream{session, timeline, bytes};
     const std::array<std::function<void()>, 3> ways{
         [&] { stream.read(); }, [&] { stream.copy(false); }, [&] { stream.copy(true); }};
+    const PhaseClock clock = session.clock(ClockChoice::automatic);
+    session.place_threads(Affinity::apart);
     double peak = 0;
     for (const auto& way : ways) {
         std::vector<double> times;
         for (int i = 0; i < 5; ++i) {
-            timeline.begin(true, session.lead_in(LeadIn::automatic));
+            timeline.begin(clock, session.lead_in(LeadIn::automatic));
             way();
-            times.push_back(timeline.end().span_ns);
+            const Timing timing = timeline.end();
+            times.push_back(clock == PhaseClock::device ? timing.span_ns : timing.wall_ns);
         }
         // A peak is what the memory can do when nothing else wants it.
         const double best = std::ranges::min(times);
@@ -90,7 +103,9 @@ double measure_peak(Session& session) {
 }
 
 void probe(Session& session) {
-    const MemoryStream filled{session, session.timeline(Queue::in_order), mebibyte};
+    // Opening it runs a few commands, which must do where the kernels cannot be built.
+    Timeline& timeline = session.timeline(Queue::in_order);
+    if (session.device().int64) const MemoryStream filled{session, timeline, mebibyte};
 }
 
 }  // namespace runner

@@ -26,6 +26,7 @@ private:
     Timeline* timeline_;
     const Device* device_;
     std::uint64_t bytes_;
+    std::size_t group_ = 1;
     cl::Buffer buffer_;
     cl::Kernel read_;
     cl::Kernel copy_;

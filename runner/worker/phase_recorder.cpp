@@ -39,8 +39,11 @@ void PhaseRecorder::begin_phase(const Phase& declared) {
                           "phase {} is out of turn: each run() times the same phases, once each",
                           declared.name};
     }
+    PhaseClock& clock = series_[next_].phase.clock;
+    if (method_.clock == PhaseClock::host) clock = PhaseClock::host;
+    needs_command_ = declared.clock == PhaseClock::device;
     before_phase_();
-    timeline_->begin(series_[next_].phase.clock == "device", lead_in_);
+    timeline_->begin(clock, method_.lead_in);
 }
 
 void PhaseRecorder::end_phase() {
@@ -49,8 +52,8 @@ void PhaseRecorder::end_phase() {
     if (!in_iteration_) return timeline_->wait();
     Series& series = series_[next_++];
     const Timing timing = timeline_->end();
-    const bool device_clock = series.phase.clock == "device";
-    if (device_clock && timing.commands == 0) {
+    const bool device_clock = series.phase.clock == PhaseClock::device;
+    if (needs_command_ && timing.commands == 0) {
         throw CaseFailure{Status::error, "phase {} enqueued no command", series.phase.name};
     }
     if (!keep_samples_) return;
@@ -60,9 +63,16 @@ void PhaseRecorder::end_phase() {
     series.lead_ins_ns.push_back(timing.lead_in_ns);
 }
 
-bool PhaseRecorder::medians_are_stable() const {
-    return std::ranges::all_of(
-        series_, [](const Series& series) { return median_is_stable(series.phase.samples_ns); });
+std::vector<Phase> PhaseRecorder::new_samples() {
+    std::vector<Phase> phases;
+    for (Series& series : series_) {
+        const std::span all{series.phase.samples_ns};
+        const auto fresh = all.subspan(std::exchange(series.handed_out, all.size()));
+        Phase& phase = phases.emplace_back();
+        phase.name = series.phase.name;
+        phase.samples_ns.assign(fresh.begin(), fresh.end());
+    }
+    return phases;
 }
 
 std::vector<Phase> PhaseRecorder::summaries() const {

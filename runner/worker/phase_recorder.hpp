@@ -12,9 +12,14 @@ namespace runner {
 
 class PhaseRecorder {
 public:
+    struct Method {
+        PhaseClock clock;  ///< For the phases that ask for the device's.
+        cl_kernel lead_in;
+    };
+
     /// `before_phase` is untimed.
-    PhaseRecorder(Timeline& timeline, cl_kernel lead_in, std::function<void()> before_phase)
-        : timeline_{&timeline}, lead_in_{lead_in}, before_phase_{std::move(before_phase)} {}
+    PhaseRecorder(Timeline& timeline, Method method, std::function<void()> before_phase)
+        : timeline_{&timeline}, method_{method}, before_phase_{std::move(before_phase)} {}
 
     void begin_iteration(bool keep_samples);
     void end_iteration();
@@ -23,7 +28,8 @@ public:
     void begin_phase(const Phase& declared);
     void end_phase();
 
-    [[nodiscard]] bool medians_are_stable() const;
+    /// The phases, with only the samples since the last call.
+    std::vector<Phase> new_samples();
     [[nodiscard]] std::vector<Phase> summaries() const;
 
 private:
@@ -32,14 +38,16 @@ private:
         std::vector<double> command_sums_ns{};
         std::vector<double> walls_ns{};
         std::vector<double> lead_ins_ns{};
+        std::size_t handed_out = 0;
     };
 
     Timeline* timeline_;
-    cl_kernel lead_in_;
+    Method method_;
     std::function<void()> before_phase_;
     std::vector<Series> series_;
     std::size_t next_ = 0;
     std::optional<std::string> open_phase_;
+    bool needs_command_ = false;
     bool first_iteration_ = true;
     bool in_iteration_ = false;
     bool keep_samples_ = false;

@@ -8,7 +8,7 @@
 #include "system/activity.hpp"
 #include "system/frames.hpp"
 #include "worker/bandwidth.hpp"
-#include "worker/measurement.hpp"
+#include "worker/open_case.hpp"
 
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -39,13 +39,14 @@ std::optional<Json> next_request(std::string& received) {
     }
 }
 
-/// Cases come as [size, params] and go back as [size, device bytes, refusal].
+/// The cases are of one job, so each brings only its size and parameters to the task.
 Json plan_cases(const Json& request) {
-    const std::string plugin = request.at("plugin");
+    auto task = request.at("task").get<Task>();
     Json answers = Json::array();
     for (const Json& entry : request.at("cases")) {
-        const Planned planned = plan_case(plugin, entry.at(0), values_from(entry.at(1)));
-        answers.push_back(Json::array({planned.size, planned.device_bytes, planned.refusal}));
+        task.size = entry.at(0);
+        task.params = entry.at(1).get<Values>();
+        answers.push_back(plan_case(task));
     }
     return answers;
 }
@@ -60,19 +61,37 @@ public:
             case Request::plan: return plan_cases(body);
             case Request::peak: return measure_peak(session(body.get<Device>()));
             case Request::probe: probe(session(body.get<Device>())); return true;
-            case Request::run: break;
+            case Request::open: return open(body.get<Task>());
+            case Request::sample:
+            case Request::close: break;
         }
-        const auto task = body.get<Task>();
-        return measure(task, [&]() -> Session& { return session(task.device); });
+        const auto sampling = body.get<Sampling>();
+        OpenCase& which = cases_.at(sampling.handle);
+        return settled(sampling.handle,
+                       request == Request::sample ? which.sample(sampling) : which.close(sampling));
     }
 
 private:
+    Step open(const Task& task) {
+        const std::uint64_t handle = ++opened_;
+        return settled(
+            handle, cases_[handle].open(task, [&]() -> Session& { return session(task.device); }));
+    }
+
+    Step settled(std::uint64_t handle, Step step) {
+        step.handle = handle;
+        if (step.ended) cases_.erase(handle);
+        return step;
+    }
+
     /// The supervisor gives a worker one device for all its life.
     Session& session(const Device& device) {
         return session_ ? *session_ : session_.emplace(device);
     }
 
     std::optional<Session> session_;
+    std::map<std::uint64_t, OpenCase> cases_;
+    std::uint64_t opened_ = 0;
 };
 
 }  // namespace
@@ -91,7 +110,7 @@ int serve() {
         Json reply;
         try {
             reply["answer"] =
-                server.answer(choice_from<Request>(request->at("request")), request->at("body"));
+                server.answer(request->at("request").get<Request>(), request->at("body"));
         } catch (...) {
             reply = {{"error", current_error_text()}};
         }

@@ -50,7 +50,10 @@ class Contests:
             if not (self.programs / name).exists():
                 return None
             command = [self.programs / name, work, settings["size"], self.options.iterations]
-            lines = subprocess.check_output(list(map(str, command)), text=True).splitlines()
+            # A peer on PoCL has its threads kept apart, as ours are.
+            variables = {**os.environ, "POCL_AFFINITY": "1"}
+            lines = subprocess.check_output(
+                list(map(str, command)), text=True, env=variables).splitlines()
             return {line.split()[0]: float(line.split()[1]) for line in lines}
 
         return run

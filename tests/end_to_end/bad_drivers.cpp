@@ -28,10 +28,7 @@ BOOST_AUTO_TEST_CASE(a_fault_in_a_case_names_the_call_and_the_error) {
         {"allocation", "error", "clEnqueueNDRangeKernel", "CL_MEM_OBJECT_ALLOCATION_FAILURE"},
         {"failed_wait", "error", "clFinish", "CL_OUT_OF_RESOURCES"},
         {"failed_command", "error", "clGetEventInfo", "CL_OUT_OF_RESOURCES"},
-        {"no_times", "error", "clGetEventProfilingInfo", "CL_PROFILING_INFO_NOT_AVAILABLE"},
-        {"zero_times", "error", "clGetEventProfilingInfo", "started at 0 ns"},
-        {"reversed_times", "error", "clGetEventProfilingInfo", "impossible timestamps"},
-        {"long_times", "error", "clGetEventProfilingInfo", "the host waited only"},
+        {"long_kernels", "error", "clGetEventProfilingInfo", "the host waited only"},
         {"build_crash", "crashed", "clBuildProgram", "SIGABRT"},
         {"endless_wait", "timeout", "clFinish", "no answer within 2 s"}};
     for (const Texts& fault : faults) {
@@ -53,6 +50,10 @@ BOOST_AUTO_TEST_CASE(a_dead_device_ends_its_remaining_cases_at_once) {
     const Json all = records_of("{plugin: trouble, sizes: 1..16, timeout: 0.3s}");
     BOOST_TEST(column(all, "/status") == "timeout timeout timeout error error");
     BOOST_TEST(ended(all[4], "error", "fake-gpu0 is dead"));
+
+    variables.erase("FAKE_FAULT");
+    BOOST_TEST(column(records("config.yaml --resume --out results/* --set timeout=1m"),
+                      "/status") == "timeout timeout timeout passed passed");
 }
 
 BOOST_AUTO_TEST_CASE(a_device_that_answers_the_probe_goes_on) {
@@ -71,6 +72,7 @@ BOOST_FIXTURE_TEST_CASE(a_driver_that_fails_to_list_fails_the_run_and_stops_no_o
     const std::map<std::string, std::string> causes{
         {"listing_crash", "SIGSEGV"},
         {"listing_hang", "timed out"},
+        {"no_start", "clIcdGetPlatformIDsKHR failed with CL_OUT_OF_HOST_MEMORY"},
         {"failed_query", "clGetDeviceInfo failed with CL_OUT_OF_HOST_MEMORY"}};
     for (const auto& [fault, cause] : causes) {
         variables["FAKE_FAULT"] = fault;
@@ -106,6 +108,85 @@ BOOST_AUTO_TEST_CASE(identical_cards_stay_distinct_and_can_run_at_once) {
 
     variables["FAKE_DEVICES"] = "1";
     BOOST_TEST(mentions(refusal("c.yaml"), "min_devices is 2, but the job has 1 device"));
+}
+
+BOOST_AUTO_TEST_CASE(timestamps_that_are_not_real_give_way_to_the_hosts_clock) {
+    for (const auto& [fault, cause] : {std::pair{"stub_times", "started at 2 ns and ended at 3 ns"},
+                                       {"no_times", "CL_PROFILING_INFO_NOT_AVAILABLE"},
+                                       {"zero_times", "started at 0 ns"},
+                                       {"reversed_times", "started at"},
+                                       {"long_times", "the host waited only"}}) {
+        variables["FAKE_FAULT"] = fault;
+        const Json all = records_of(
+            "{plugin: transmission, size: 9, iterations: 2, clock: [auto, device, host]}");
+        BOOST_TEST(all[0]["phases"]["kernel"]["clock"] == "host");
+        BOOST_TEST(mentions(all[0]["warnings"][0], "the host's clock", cause));
+        BOOST_TEST(ended(all[1], "error", "impossible timestamps", cause));
+        BOOST_TEST((all[2]["phases"]["kernel"]["clock"] == "host" && !all[2].contains("warnings")));
+    }
+    BOOST_TEST(
+        mentions(expect(0, "runner config.yaml --set clock=auto").out, "timestamps are not real"));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_library_that_is_no_driver_is_a_failed_one, TwoDrivers) {
+    write("vendors/b.icd", "libm.so.6");
+    const Ran ran = expect(1, "runner c.yaml --json");
+    BOOST_TEST(mentions(ran.err, "libm.so.6", "it has no clIcdGetPlatformIDsKHR"));
+    BOOST_TEST(ran.json()["results"].empty());
+}
+
+BOOST_FIXTURE_TEST_CASE(a_driver_without_its_hardware_is_a_warning, TwoDrivers) {
+    variables["FAKE_FAULT"] = "no_hardware";
+    const Ran ran = expect(0, "runner c.yaml");
+    BOOST_TEST(mentions(ran.err, "warning: the driver", "libfake_driver.so", "offers no device"));
+    BOOST_TEST(mentions(ran.out, "on pocl-cpu0"));
+}
+
+BOOST_AUTO_TEST_CASE(a_failed_driver_shifts_no_others_labels_or_indices) {
+    expect(0, R"(mkdir vendors
+                 for name in a b; do
+                     cp "$OCL_ICD_VENDORS" libfake_$name.so; echo "$PWD/libfake_$name.so" >vendors/$name.icd
+                 done)");
+    variables["OCL_ICD_VENDORS"] = folder / "vendors";
+    variables["FAKE_DEVICES"] = "2";
+    const auto listed = [&](int code) {
+        const Json all = expect(code, "runner devices --json").json();
+        return column(all, "/label") + " " + column(all, "/index");
+    };
+    BOOST_TEST(listed(0) == "fake-gpu0 fake-gpu1 fake-gpu2 fake-gpu3 0:0 0:1 1:0 1:1");
+    write("vendors/a.icd", "libabsent.so");
+    BOOST_TEST(listed(1) == "fake-gpu2 fake-gpu3 1:0 1:1");
+    // On a machine that has never seen it work.
+    expect(0, R"(rm -r .cache libfake_a.so; echo "$PWD/libfake_a.so" >vendors/a.icd)");
+    BOOST_TEST(listed(1) == "fake-gpu2 fake-gpu3 1:0 1:1");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_device_that_is_not_available_is_passed_over, TwoDrivers) {
+    variables["FAKE_FAULT"] = "unavailable";
+    BOOST_TEST(column(records("c.yaml"), "/device/label") == "pocl-cpu0");
+    BOOST_TEST(ended(records("c.yaml --device gpu").at(0), "skipped", "not available"));
+}
+
+BOOST_AUTO_TEST_CASE(kernels_that_need_64_bit_integers_are_skipped_without_them) {
+    variables["FAKE_FAULT"] = "no_int64";
+    const Json all = records("\"$SOURCE/configs/smoke.yaml\"");
+    BOOST_TEST(all.size() == 4U);
+    for (const Json& record : all) BOOST_TEST(ended(record, "skipped", "64-bit integers"));
+    BOOST_TEST(column(records_of("{plugin: trouble, cache: [warm, cold]}"), "/status") ==
+               "passed skipped");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_cpu_runs_alone_among_parallel_devices, TwoDrivers) {
+    BOOST_TEST(
+        all_passed(records("c.yaml --device all --parallel-devices --set params.act=alone"), 2));
+}
+
+BOOST_AUTO_TEST_CASE(a_crash_keeps_what_was_known_by_then) {
+    variables["FAKE_FAULT"] = "build_crash";
+    const Json record = record_of("{plugin: transmission, size: 9, lead_in: none}");
+    BOOST_TEST(ended(record, "crashed"));
+    BOOST_TEST(record["params"]["variant"] == "gpu");
+    BOOST_TEST(record["kernel_digest"].get<std::string>().size() == 40U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -86,7 +86,7 @@ BOOST_AUTO_TEST_CASE(libraries_that_cannot_be_used_are_named_and_stop_no_other) 
                  echo text >unloadable/text.so)");
     const std::string err = expect(0, "runner --plugin-path unloadable --set plugin=trouble").err;
     BOOST_TEST(mentions(
-        err, "newer.so: it needs plugin interface version 99, and this runner has version 1",
+        err, "newer.so: it needs plugin interface version 99, and this runner has version 2",
         "short_table.so: its descriptor has a struct_size of 24",
         "no_verify.so: it has no verify function", "bad_name.so: its name 'Plain C'",
         "taken_name.so: the name 'scan' is already in use by",
@@ -103,6 +103,25 @@ BOOST_AUTO_TEST_CASE(the_working_directory_is_not_searched_unasked) {
     BOOST_TEST(mentions(refusal("--set plugin=trouble"), "unknown plugin 'trouble'"));
     BOOST_TEST(all_passed(records("--set plugin=trouble --plugin-path ."), 1));
     BOOST_TEST(all_passed(records("--set plugin=./trouble.so"), 1));
+}
+
+BOOST_AUTO_TEST_CASE(a_plan_is_applied_once_and_sees_the_seed) {
+    const Json record = record_of("{plugin: trouble, size: 10, seed: 5, params: {act: grow}}");
+    BOOST_TEST((record["size"] == 25 && record["outputs"]["size"] == "25"));
+    const std::string again = record["reproduce"];
+    BOOST_TEST(expect(0, again + " --json").json()["results"][0]["id"] == record["id"]);
+}
+
+BOOST_AUTO_TEST_CASE(a_pinned_array_is_held_against_the_largest_buffer) {
+    BOOST_TEST(ended(record_of("{plugin: trouble, size: 2^25, params: {act: pin}}"), "skipped",
+                     "32.0 MiB", "one buffer"));
+}
+
+BOOST_FIXTURE_TEST_CASE(host_arrays_outlive_a_constructor_that_throws, Sandbox) {
+    variables["CLRUNNER_PLUGIN_PATH"] = build_root() / "tests/fixtures/trouble";
+    const Json all =
+        records_of("{plugin: trouble, size: 2^27, params: {act: [skip_in_transfer, pass]}}");
+    BOOST_TEST(column(all, "/status") == "skipped passed");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -54,6 +54,7 @@ BOOST_AUTO_TEST_CASE(broken_kernels_are_wrong) {
         BOOST_TEST(ended(run(fault, "1000"), "wrong", "dot is"));
     }
     BOOST_TEST(ended(run("DROPPED_ELEMENT", "2^20"), "wrong", "in the exact pass"));
+    BOOST_TEST(ended(run("ROUNDED_INPUTS", "2^20"), "wrong", "in the exact pass"));
 }
 
 BOOST_AUTO_TEST_CASE(two_files_give_their_product_through_any_memory) {

@@ -70,6 +70,7 @@ BOOST_FIXTURE_TEST_CASE(automatic_iterations_say_why_they_stopped, FakeSandbox) 
         "{name: four, plugin: trouble, iterations: 4}]");
     BOOST_TEST(column(all, "/stopped") == "stable budget fixed");
     BOOST_TEST(all[0]["iterations"] == 11);
+    BOOST_TEST(record_of("{plugin: trouble, warmup: 0}")["iterations"] == 11);
     BOOST_TEST(all[2]["phases"]["kernel"]["samples_ns"].size() == 4U);
 }
 
@@ -112,43 +113,33 @@ BOOST_FIXTURE_TEST_CASE(the_seed_decides_the_inputs, Sandbox) {
     BOOST_TEST(sum("") != sum(", seed: 2"));
 }
 
-BOOST_FIXTURE_TEST_CASE(a_failed_build_shows_the_compilers_log, Sandbox) {
-    write("bad.cl", "#include \"ïnner file.h\"\n");
-    write("ïnner file.h", "\nkernel void copy_bytes(void) { undeclared = 1; }\n");
-    const Ran ran = expect(1, "runner --set plugin=transmission --set kernel=bad.cl");
-    BOOST_TEST(mentions(ran.out, "CL_BUILD_PROGRAM_FAILURE", "ïnner file.h:2:", "'undeclared'"));
+BOOST_FIXTURE_TEST_CASE(a_cpu_drivers_threads_get_a_core_each_of_those_given, Sandbox) {
+    variables["CLRUNNER_PLUGIN_PATH"] = build_root() / "tests/fixtures/trouble";
+    const auto masks = [&](const std::string& command) {
+        return expect(0, "rm -rf go worker.pid out; " + command +
+                             R"sh( --set plugin=trouble --set params.act=wait --out out >&2 &
+            eventually test -f worker.pid
+            worker=$(<worker.pid)
+            for task in /proc/$worker/task/*; do
+                [[ $task == */$worker ]] || sed -n 's/^Cpus_allowed_list:\t//p' $task/status
+            done | sort -u | wc -l
+            touch go; wait $!)sh")
+            .out;
+    };
+    const std::string cores = expect(0, "nproc").out;
+    BOOST_TEST(masks("runner") == cores);
+    BOOST_TEST((cores == "1\n" || stored_lines("out")[0]["pinned_threads"] >= 2));
+    for (const char* command : {"runner --set affinity=none", "taskset -c 0 runner"}) {
+        BOOST_TEST(masks(command) == "1\n");
+        BOOST_TEST(!stored_lines("out")[0].contains("pinned_threads"));
+    }
 }
 
-BOOST_FIXTURE_TEST_CASE(a_users_kernel_must_fit_the_plugin, Sandbox) {
-    write("other.cl", "kernel void other(global int* a) {}");
-    write("short.cl", "kernel void copy_bytes(global int* a) {}");
-    const Json all = records_of("{plugin: transmission, size: 9, kernel: [other.cl, short.cl]}");
-    BOOST_TEST(ended(all[0], "error", "lacks the kernel 'copy_bytes'; it has other"));
-    BOOST_TEST(ended(all[1], "error", "takes 1 arguments, but the plugin passes 3"));
-}
-
-BOOST_FIXTURE_TEST_CASE(the_build_is_timed_apart_and_names_the_cache, Sandbox) {
-    const std::string config = "{plugin: transmission, sizes: [1, 2], iterations: 1}";
-    const Json all = records_of(config);
-    BOOST_TEST(all[0]["build_ns"] > 0);
-    BOOST_TEST(column(all, "/build_cache") == "possible worker");
-    variables["POCL_KERNEL_CACHE"] = "0";
-    variables["CUDA_CACHE_DISABLE"] = "1";
-    BOOST_TEST(records_of(config)[0]["build_cache"] == "off");
-}
-
-BOOST_FIXTURE_TEST_CASE(a_changed_include_changes_the_digest_and_the_result, Sandbox) {
-    write("k.cl",
-          "#include \"the step.h\"\n"
-          "kernel void copy_bytes(global char* a, global char* b, ulong n) { *b = *a + STEP; }");
-    const std::string config = "{plugin: transmission, size: 1, iterations: 1, kernel: k.cl}";
-    write("the step.h", "#define STEP 0");
-    const Json before = record_of(config);
-    write("the step.h", "#define STEP 1");
-    const Json after = record_of(config);
-    BOOST_TEST(ended(before, "passed"));
-    BOOST_TEST(ended(after, "wrong"));
-    BOOST_TEST(before["kernel_digest"] != after["kernel_digest"]);
+BOOST_FIXTURE_TEST_CASE(a_driver_that_runs_commands_at_once_is_not_made_to_wait, Sandbox) {
+    variables["POCL_DEVICES"] = "basic";
+    const Json all = records("\"$SOURCE/configs/smoke.yaml\"");
+    BOOST_TEST(all_passed(all, 4));
+    BOOST_TEST(mentions(all[0]["device"]["name"], "basic"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

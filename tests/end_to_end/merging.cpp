@@ -39,4 +39,28 @@ BOOST_AUTO_TEST_CASE(an_empty_shard_is_fine) {
     BOOST_TEST(mentions(expect(0, "runner merge e1 e2 --out all").out, "1 case: 1 passed"));
 }
 
+BOOST_AUTO_TEST_CASE(a_shard_whose_driver_failed_merges_in_part_and_resumes) {
+    expect(1, "rm -r s2; FAKE_FAULT=no_start runner c.yaml --shard 2/3 --out s2");
+    BOOST_TEST(
+        mentions(refusal("merge s1 s2 s3 --out all"), "shard 2/3 (s2) ran without a driver"));
+    BOOST_TEST(mentions(expect(1, "runner merge s2 s1 s3 --partial --out part").out, "5 cases"));
+    expect(1, "FAKE_FAULT=no_start runner c.yaml --shard 1/3 --out s1 --resume");
+    expect(0, "for i in 1 2; do runner c.yaml --shard $i/3 --out s$i --resume; done");
+    BOOST_TEST(mentions(expect(0, "runner merge s1 s2 s3 --out all").out, "7 cases: 7 passed"));
+}
+
+BOOST_AUTO_TEST_CASE(shards_from_two_models_are_named) {
+    expect(0, "rm -r s2; FAKE_NAME='Fake GPU II' runner c.yaml --shard 2/3 --out s2");
+    BOOST_TEST(mentions(expect(0, "runner merge s1 s2 s3 --out all").err,
+                        "fake-gpu0 was Fake GPU with", "now Fake GPU II"));
+    BOOST_TEST(mentions(expect(0, "runner report all --format markdown").out, "several models"));
+}
+
+BOOST_AUTO_TEST_CASE(slurms_merge_is_submitted_to_the_cluster_of_its_shards) {
+    write("bin/sbatch", "#!/bin/sh\necho \"$@\" >>calls; echo '17;far'");
+    expect(0, R"(chmod +x bin/sbatch
+                 PATH=$PWD/bin:$PATH SHARD_SBATCH='-M far' "$SOURCE/configs/slurm/submit.sh" 2 out c.yaml)");
+    BOOST_TEST(mentions(expect(0, "tail -n 1 calls").out, "afterany:17 ", "--clusters=far"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

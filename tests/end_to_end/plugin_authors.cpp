@@ -9,8 +9,12 @@ BOOST_AUTO_TEST_CASE(the_commands_that_new_prints_work_as_printed) {
     BOOST_TEST(mentions(ran.out, "my_add on pocl-cpu0", "spirv (spir) against source",
                         "4 cases: 4 passed", "The plugin passes."));
 
-    // A changed kernel reaches both builds.
-    expect(0, "sed -i 's/a.i. + b/a[i] - b/' my-add/my_add.cl; cmake --build my-add/build");
+    // A changed kernel reaches both builds, and until it has, neither runs.
+    expect(0, "sed -i 's/a.i. + b/a[i] - b/' my-add/my_add.cl");
+    for (const Json& record : records("my-add/my_add.yaml --set size=9")) {
+        BOOST_TEST(ended(record, "error", "stale copy", "my-add/my_add.cl has changed"));
+    }
+    expect(0, "cmake --build my-add/build");
     BOOST_TEST(column(records("my-add/my_add.yaml --set size=9"), "/status") == "wrong wrong");
 }
 
@@ -59,6 +63,17 @@ BOOST_AUTO_TEST_CASE(without_the_spirv_tools_all_else_works) {
     const Json all = records_of("{plugin: build/plain.so, iterations: 1, build: [source, spirv]}");
     BOOST_TEST(ended(all[0], "passed"));
     BOOST_TEST(ended(all[1], "skipped", "install the packages clang-0 llvm-spirv-0"));
+}
+
+BOOST_AUTO_TEST_CASE(a_define_needs_no_value) {
+    write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+        project(plain C)
+        find_package(clrunner REQUIRED)
+        clrunner_add_plugin(plain SOURCES plain.c KERNELS "square.cl WIDE N=1,2" DEFINES FAST))");
+    expect(0, R"(cp "$SOURCE"/tests/fixtures/plugins/{plain.c,square.cl} .
+                 cmake -B build -DCMAKE_PREFIX_PATH="$BUILD"
+                 cmake --build build
+                 ls build/plain.kernels/spirv/square-FAST-N_{1,2}-WIDE.spv)");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -76,6 +76,46 @@ BOOST_AUTO_TEST_CASE(an_element_lost_within_the_rounding_bound_shows_in_the_exac
         "wrong", "in the exact pass, sum[786432]"));
 }
 
+BOOST_AUTO_TEST_CASE(so_do_inputs_that_were_rounded) {
+    BOOST_TEST(ended(
+        with_fault("scan", "ROUNDED_INPUTS", "size: 2^20, iterations: 1, params: {variant: cpu}"),
+        "wrong", "in the exact pass"));
+}
+
+BOOST_AUTO_TEST_CASE(the_host_follows_the_kernels_rows) {
+    expect_passes(
+        "- {plugin: scan, size: 100_003, build_options: [-DROWS=2, -DROWS=(3*8)], "
+        "params: {variant: [multi_pass, single_pass], work_group_size: 32}}",
+        4);
+}
+
+BOOST_AUTO_TEST_CASE(the_ptx_variant_where_the_device_takes_it) {
+    const Json all = records_of("{plugin: scan, iterations: 2, verify: every, sizes: " +
+                                sizes_around({2, 8192, 1U << 22U}) +
+                                ", build_options: ['', -DPATIENCE=0], params: {variant: "
+                                "single_pass_ptx, type: [f32, f64, u32]}}");
+    const bool nvidia = contains(all.at(0)["device"]["label"], "nvidia");
+    for (const Json& record : all) BOOST_TEST(ended(record, nvidia ? "passed" : "skipped"));
+}
+
+BOOST_AUTO_TEST_CASE(a_look_back_meets_finished_unfinished_and_silent_tiles) {
+    // Every seventh tile never posts, and only every fifth posts its prefix.
+    for (const std::string variant : {"single_pass", "single_pass_ptx", "cpu"}) {
+        const bool ptx = variant.ends_with("ptx");
+        write("k.cl", R"(#include "mailbox.cl"
+            #define post(mailboxes, tile, tag, value) \
+                do if (tile % 7 != 3 && ((tag) % 4 == 1 || tile % 5 == 0)) post(mailboxes, tile, tag, value); while (0)
+            #include ")" + variant +
+                          ".cl\"");
+        const Json record = record_of(
+            "{plugin: scan, size: 1_000_003, iterations: 3, verify: every, kernel: k.cl, "
+            "params: {type: u32, work_group_size: 32, variant: " +
+            variant + "}}");
+        const bool runs = !ptx || contains(record["device"]["label"], "nvidia");
+        BOOST_TEST(ended(record, runs ? "passed" : "skipped"));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_file_gives_its_sums) {
     write_values<std::uint32_t>("in.bin", {5, 4294967295, 2, 10});
     const Json record = record_of(

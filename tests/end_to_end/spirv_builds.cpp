@@ -28,6 +28,13 @@ BOOST_AUTO_TEST_CASE(all_plugins_run_through_spir_and_are_paired_with_source) {
     BOOST_TEST(column(all, "/build_route") == "source spir source spir source spir source spir");
     BOOST_TEST(all[0]["outputs"]["root"] == all[1]["outputs"]["root"]);
     BOOST_TEST(mentions(ran.out, "merklize on pocl-cpu0, spirv (spir) against source", "of source",
+                        "  same"));
+    // Either build may have come from the driver's cache.
+    BOOST_TEST(!contains(ran.out, "x  same"));
+    BOOST_TEST(mentions(expect(0,
+                               "POCL_KERNEL_CACHE=0 runner --set plugin=transmission --set size=9 "
+                               "--set 'build=[source, spirv]' --no-peak")
+                            .out,
                         "x  same"));
 }
 
@@ -85,7 +92,7 @@ BOOST_FIXTURE_TEST_CASE(a_translation_of_an_earlier_module_is_not_used, OwnModul
     expect(
         0,
         "echo '#define STEP 1' >'a step.h'; clrunner-spirv compile k.cl new.spv; mv new.spv k.spv");
-    BOOST_TEST(ended(run(), "wrong"));
+    BOOST_TEST(ended(run(), "wrong", "The module was translated to spir"));
 }
 
 BOOST_FIXTURE_TEST_CASE(only_a_module_without_its_translation_needs_the_tools, OwnModule) {
@@ -115,6 +122,20 @@ BOOST_FIXTURE_TEST_CASE(files_that_are_not_the_right_module_say_so, OwnModule) {
     BOOST_TEST(ended(run("shader.spv"), "error", "Vulkan"));
     BOOST_TEST(ended(run("narrow.spv"), "error", "32-bit"));
     BOOST_TEST(ended(run("other.spv"), "error", "lacks the kernel 'copy_bytes'"));
+}
+
+BOOST_FIXTURE_TEST_CASE(an_invalid_module_is_not_translated, OwnModule) {
+    expect(
+        0,
+        R"(spirv-dis k.spv | sed '0,/OpLabel/s/.*OpLabel/&\nOpReturn/' | spirv-as -o invalid.spv)");
+    BOOST_TEST(ended(run("invalid.spv"), "error", "could not be translated", "not valid SPIR-V"));
+}
+
+BOOST_AUTO_TEST_CASE(the_ptx_route_says_that_it_lacks_the_generic_address_space) {
+    write("k.cl", "void set(int* p) { *p = 1; } kernel void k(global int* a) { set(a); }");
+    expect(0, "clrunner-spirv compile k.cl k.spv -cl-std=CL2.0");
+    BOOST_TEST(
+        mentions(expect(4, "clrunner-spirv translate k.spv ptx").err, "generic address space"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

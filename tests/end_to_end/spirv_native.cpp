@@ -1,6 +1,4 @@
 // Needs the second driver that `./dev test --full` installs.
-#include <iostream>
-
 #include "support/checks.hpp"
 
 using namespace test;
@@ -9,11 +7,7 @@ struct SecondDriver : Sandbox {
     SecondDriver() {
         const fs::path vendors = build_root() / "drivers/pocl/etc/OpenCL/vendors";
         variables["OCL_ICD_VENDORS"] = vendors;
-        if (fs::exists(vendors) || !environment("CLRUNNER_TESTS_SKIP_NOTHING").empty()) return;
-        std::cerr << "skipped: there is no driver in " << vendors << '\n';
-        fs::remove_all(folder);
-        constexpr int skipped_for_ctest = 77;
-        std::_Exit(skipped_for_ctest);
+        skip_suite_without(vendors, folder);
     }
 };
 

@@ -18,6 +18,9 @@ BOOST_AUTO_TEST_CASE(a_plugin_built_with_the_version_1_sdk) {
                  cmake -S vector_add -B vector_add/build -Dclrunner_DIR="$PWD/v1"
                  cmake --build vector_add/build --verbose | grep -c sdk-v1/include)");
     expect_working_plugin(*this);
+    const Json record = records("vector_add/vector_add.yaml").at(0);
+    BOOST_TEST(record["guarded"] == false);
+    BOOST_TEST(mentions(record["warnings"][0], "no guards", "version 1"));
 }
 
 BOOST_AUTO_TEST_CASE(version_1_source_builds_with_other_compilers_and_libraries) {

@@ -52,7 +52,7 @@ private:
         Device device;
         device.index = index;
         device.label = label;
-        device.type = type;
+        device.type = *choice_named<DeviceType>(type);
         device.name = name;
         device.platform = platform;
         // More than the GPUs have, which must not make it the better choice.

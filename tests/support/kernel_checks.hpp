@@ -26,7 +26,9 @@ struct KernelSandbox : Sandbox {
                 .out);
         variables["OCLGRIND_DATA_RACES"] = "1";
         variables["OCLGRIND_CHECK_API"] = "1";
-        const Json all = records_of("defaults: {iterations: 1, warmup: 0}\njobs:\n" + jobs);
+        // Within a guard, it would take a stray read for a valid one.
+        const Json all =
+            records_of("defaults: {iterations: 1, warmup: 0, guards: none}\njobs:\n" + jobs);
         BOOST_TEST(all_passed(all, count));
         for (const Json& record : all) {
             BOOST_TEST(record["device"]["platform"] == "Oclgrind");

@@ -16,10 +16,10 @@ inline Record made_record(std::uint64_t size, double kernel_ns,
     record.name = record.plugin = "scan";
     record.size = size;
     record.size_unit = "elements";
-    record.build = record.build_route = "source";
+    record.build_route = Route::source;
     record.status = Status::passed;
     record.kernel_digest = "0123456789abcdef";
-    record.device = {device, "Acme Z100", "gpu", "Acme Compute", "1.0", "", "", 1e12};
+    record.device = {device, "Acme Z100", DeviceType::gpu, "Acme Compute", "1.0", "", "", 1e12};
     record.reproduce = fmt::format("runner --set plugin=scan --set size={}", size);
     Phase& phase = record.phases.emplace_back();
     phase.name = "kernel";
@@ -41,10 +41,10 @@ inline Record made_failure(std::uint64_t size, Status status, const std::string&
 }
 
 inline Run made_run(int day, std::vector<Record> records) {
-    const Json info{{"format", 1},
-                    {"started", fmt::format("2026-01-{:02}T02:00:00Z", day)},
-                    {"host", {{"name", "bench"}}},
-                    {"cases", records.size()}};
+    RunInfo info;
+    info.started = fmt::format("2026-01-{:02}T02:00:00Z", day);
+    info.host.name = "bench";
+    info.cases = records.size();
     return {fmt::format("day{}", day), info, std::move(records)};
 }
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <fstream>
+#include <iostream>
 
 #include "system/host.hpp"
 #include "system/process.hpp"
@@ -31,6 +32,7 @@ Sandbox::Sandbox() : outer_{fs::current_path()} {
                  {"FIXTURES", build_root() / "tests/fixtures"},
                  {"CLRUNNER_PLUGIN_PATH", ""},
                  {"OCL_ICD_FILENAMES", ""},
+                 {"XDG_CACHE_HOME", folder / ".cache"},
                  {"OCL_ICD_VENDORS", driver.empty() ? "pocl.icd" : driver},
                  {"POCL_CACHE_DIR", build_root() / "tests/pocl-cache"},
                  // Or PoCL compiles each kernel again for every work-group size.
@@ -88,6 +90,14 @@ Json Sandbox::record_of(const std::string& yaml) const {
 FakeSandbox::FakeSandbox() {
     variables["OCL_ICD_VENDORS"] = build_root() / "tests/fixtures/libfake_driver.so";
     variables["CLRUNNER_PLUGIN_PATH"] = build_root() / "tests/fixtures/trouble";
+}
+
+void skip_suite_without(const fs::path& driver, const fs::path& sandbox) {
+    if (fs::exists(driver) || !environment("CLRUNNER_TESTS_SKIP_NOTHING").empty()) return;
+    std::cerr << "skipped: there is no driver at " << driver << '\n';
+    fs::remove_all(sandbox);
+    constexpr int skipped_for_ctest = 77;
+    std::_Exit(skipped_for_ctest);
 }
 
 fs::path source_root() {

@@ -57,6 +57,9 @@ struct FakeSandbox : Sandbox {
     FakeSandbox();
 };
 
+/// For the drivers that only `./dev test --full` installs.
+void skip_suite_without(const fs::path& driver, const fs::path& sandbox);
+
 fs::path source_root();
 fs::path build_root();
 

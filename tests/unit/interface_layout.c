@@ -1,4 +1,4 @@
-/* Version 1 of the plugin interface. Compiled plugins depend on every number here, so lines may be
+/* The plugin interface. Compiled plugins depend on every number here, so lines may be
  * added and never changed. */
 #include <clrunner/abi.h>
 #include <stddef.h>
@@ -50,6 +50,20 @@ PIN(clrunner_host, after_command, 22);
 PIN(clrunner_host, wait, 23);
 PIN(clrunner_host, output, 24);
 PIN(clrunner_host, write_file, 25);
+/* Version 2. */
+PIN(clrunner_host, warn, 26);
+PIN(clrunner_host, create_buffer, 27);
+PIN(clrunner_host, create_host_array, 28);
+PIN(clrunner_host, reset_memory, 29);
+PIN(clrunner_host, write_buffer, 30);
+PIN(clrunner_host, read_buffer, 31);
+PIN(clrunner_host, fill_buffer, 32);
+PIN(clrunner_host, begin_transfer, 33);
+PIN(clrunner_host, note_argument, 34);
+PIN(clrunner_host, choose_work_group, 35);
+PIN(clrunner_host, get_macro, 36);
+PIN(clrunner_host, select_queue, 37);
+PIN(clrunner_host, last_command, 38);
 
 PIN(clrunner_plugin, struct_size, 0);
 PIN(clrunner_plugin, interface_version, 1);
@@ -85,3 +99,10 @@ _Static_assert(CLRUNNER_HOST_CLOCK == 1, "a number has changed");
 _Static_assert(CLRUNNER_SPIRV_BUILD == 1, "a number has changed");
 _Static_assert(CLRUNNER_HELPER == 1, "a number has changed");
 _Static_assert(CLRUNNER_SIZE_IN_BYTES == 1, "a number has changed");
+_Static_assert(CLRUNNER_STATE == 0, "a number has changed");
+_Static_assert(CLRUNNER_OUTPUT == 1, "a number has changed");
+_Static_assert(CLRUNNER_INPUT == 2, "a number has changed");
+_Static_assert(CLRUNNER_IN_PLACE == 3, "a number has changed");
+_Static_assert(CLRUNNER_PAGEABLE == 0, "a number has changed");
+_Static_assert(CLRUNNER_PINNED == 1, "a number has changed");
+_Static_assert(CLRUNNER_MAPPED == 2, "a number has changed");

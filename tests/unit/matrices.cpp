@@ -7,8 +7,8 @@ BOOST_FIXTURE_TEST_SUITE(matrices, ConfigSandbox)
 BOOST_AUTO_TEST_CASE(only_the_plugin_is_required) {
     const Case which = matrix("plugin: scan").cases.at(0);
     BOOST_TEST(which.id == "scan/64/source/acme-gpu0");
-    BOOST_TEST(which.job->method.iterations == 0U);
-    BOOST_TEST(which.job->method.timeout_s == 600);
+    BOOST_TEST(which.settings().count("iterations") == 0U);
+    BOOST_TEST(which.settings().seconds("timeout") == 600);
 }
 
 BOOST_AUTO_TEST_CASE(every_list_is_an_axis) {

@@ -36,8 +36,8 @@ BOOST_AUTO_TEST_CASE(paths_and_options_stay_as_written) {
         matrix("plugin: scan\nkernel: 'My-Kernel #1.cl'\nbuild_options: -DA-b=C_d"),
         matrix("plugin: scan", {"kernel=My-Kernel #1.cl", "build_options=-DA-b=C_d"})};
     for (const Matrix& read : both) {
-        BOOST_TEST(read.cases.at(0).kernel == (folder / "My-Kernel #1.cl").string());
-        BOOST_TEST(read.cases.at(0).build_options == "-DA-b=C_d");
+        BOOST_TEST(read.cases.at(0).axes.text("kernel") == (folder / "My-Kernel #1.cl").string());
+        BOOST_TEST(read.cases.at(0).axes.text("build_options") == "-DA-b=C_d");
     }
 }
 
@@ -111,6 +111,10 @@ BOOST_AUTO_TEST_CASE(files_that_are_no_config) {
     BOOST_TEST(mentions(refused(""), "c.yaml:1:1", "nothing in it"));
     BOOST_TEST(mentions(refused("{plugin: scan},"), "c.yaml:1:"));
     BOOST_TEST(mentions(refused("plugin: 'scan\n"), "never closed"));
+    for (const bool big_endian : {false, true}) {
+        BOOST_TEST(mentions(refused(as_utf16(u"\uFEFFname: 'a\r\nplugin: scan\r\n", big_endian)),
+                            "never closed"));
+    }
     BOOST_TEST(mentions(refused("plugin:scan"), "a space after each colon"));
     BOOST_TEST(mentions(refused("size: 4"), "no 'plugin'"));
     BOOST_TEST(mentions(refused("\x7f"

@@ -52,4 +52,20 @@ BOOST_AUTO_TEST_CASE(a_stable_median_takes_ten_close_samples_and_bears_outliers)
     BOOST_TEST(!median_is_stable({95, 96, 97, 98, 99, 101, 102, 103, 104, 105}));
 }
 
+BOOST_AUTO_TEST_CASE(the_medians_interval_covers_at_least_95_of_100) {
+    for (std::size_t count = 10; count <= 200; ++count) {
+        const auto coverage = [count](std::size_t outside) {
+            double chance = std::pow(0.5, count);
+            double missed = 0;
+            for (std::size_t below = 0; below <= outside; ++below) {
+                missed += 2 * chance;
+                chance *= static_cast<double>(count - below) / static_cast<double>(below + 1);
+            }
+            return 1 - missed;
+        };
+        const std::size_t rank = median_interval_rank(count);
+        BOOST_TEST((coverage(rank) >= 0.95 && coverage(rank + 1) < 0.95), count);
+    }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

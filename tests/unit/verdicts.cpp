@@ -100,13 +100,35 @@ BOOST_AUTO_TEST_CASE(cases_that_come_go_and_change_status) {
 BOOST_AUTO_TEST_CASE(differences_in_the_environment_are_listed) {
     const Run old = made_run(1, {made_record(1, 1e6)});
     Run now = old;
-    now.info["host"]["name"] = "other";
+    now.info.host.name = "other";
     now.records[0].device.driver = "2.0";
     now.records[0].device.peak_bytes_per_s = 5e11;
     now.records[0].kernel_digest = "ffff";
     BOOST_TEST(mentions(joined(compare_runs({old}, now, 5).environment), "host: bench -> other",
                         "driver: 1.0 -> 2.0", "peak: 1.00 TB/s -> 500 GB/s",
                         "kernel digest: 0123456789ab -> ffff"));
+}
+
+BOOST_AUTO_TEST_CASE(a_known_failure_that_turns_into_another_is_listed) {
+    Record before = made_failure(1, Status::wrong, "sum[0] is 1");
+    Record now = made_failure(1, Status::error, "k.cl does not build");
+    before.expected = now.expected = true;
+    const Comparison comparison = compare_runs({made_run(1, {before})}, made_run(2, {now}), 5);
+    BOOST_TEST(comparison.failing_otherwise.at(0).detail ==
+               "error: k.cl does not build; was wrong: sum[0] is 1");
+}
+
+BOOST_AUTO_TEST_CASE(two_models_under_one_label_are_not_compared_as_one) {
+    const Run old = made_run(1, {made_record(1, 1e6), made_record(2, 1e6)});
+    Run now = made_run(2, {made_record(1, 1e6), made_record(2, 3e6)});
+    now.records[1].device.name = "Acme Y50";
+    const Comparison mixed = compare_runs({old}, now, 5);
+    BOOST_TEST((mixed.phases.size() == 1U && !mixed.got_worse()));
+    BOOST_TEST(mixed.other_model.at(0).detail == "Acme Y50; was Acme Z100");
+
+    // A new driver may rename the device.
+    now.records[0].device.name = "Acme Y50";
+    BOOST_TEST(compare_runs({old}, now, 5).count(Verdict::slower) == 1U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -10,9 +10,10 @@
  */
 
 /** @type {(result: CaseResult) => HTMLElement} */
-const statusCell = ({ status, expected }) => {
+const statusCell = ({ status, expected, notes }) => {
   const tone = status === "passed" ? "good" : status === "skipped" || expected ? "faint" : "bad";
-  return html("span", { class: tone }, expected ? `${status} (expected)` : status);
+  const aside = expected ? "expected" : notes;
+  return html("span", { class: tone }, aside ? `${status} (${aside})` : status);
 };
 
 /** @type {(row: Row) => Child} */
@@ -53,7 +54,7 @@ const caseDetail = (result, dates) => {
   const phases = result.phases.map(({ name, ns, itemsPerS, unit }) =>
     `${name}: ${timeText(ns)}${itemsPerS > 0 ? `, ${rateText(itemsPerS, "")} ${unit}/s` : ""}`);
   return [
-    html("pre", {}, [`build: ${result.build}`, ...phases, result.outputs, result.reason].join("\n").trim()),
+    html("pre", {}, [`build: ${result.build}`, ...phases, result.outputs, result.notes, result.reason].join("\n").trim()),
     html("pre", { class: "command" }, result.reproduce),
     dates.length > 1 ? trendChart(result.trend, dates) : "",
   ];

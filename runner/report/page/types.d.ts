@@ -26,6 +26,7 @@ interface CaseResult {
   expectation: string;
   reason: string;
   outputs: string;
+  notes: string;
   reproduce: string;
   phases: PhaseResult[];
   /** One entry per run: nanoseconds, -1 where the case is absent, -2 where it failed. */

@@ -32,15 +32,14 @@ endfunction()
 function(_clrunner_define_sets result)
     set(sets "-")
     foreach(axis IN LISTS ARGN)
-        if(NOT axis MATCHES "^([A-Za-z_][A-Za-z0-9_]*)=([A-Za-z0-9_.,-]+)$")
-            message(FATAL_ERROR "clrunner_add_plugin: '${axis}' is not NAME=VALUE or NAME=A,B")
+        if(NOT axis MATCHES "^([A-Za-z_][A-Za-z0-9_]*)(=[A-Za-z0-9_.,-]+)?$")
+            message(FATAL_ERROR "clrunner_add_plugin: '${axis}' is not NAME, NAME=VALUE or NAME=A,B")
         endif()
-        set(name "${CMAKE_MATCH_1}")
-        string(REPLACE "," ";" values "${CMAKE_MATCH_2}")
+        string(REPLACE "," ";${CMAKE_MATCH_1}=" values "${axis}")
         set(longer)
         foreach(shorter IN LISTS sets)
             foreach(value IN LISTS values)
-                list(APPEND longer "${shorter} ${name}=${value}")
+                list(APPEND longer "${shorter} ${value}")
             endforeach()
         endforeach()
         set(sets "${longer}")
@@ -48,7 +47,21 @@ function(_clrunner_define_sets result)
     set(${result} "${sets}" PARENT_SCOPE)
 endfunction()
 
-# Appends to `copies` the file, or all files of the folder, as copied into `folder`.
+# Sets `file` and `defines` from an entry of KERNELS or INCLUDES, such as "file.cl A=1,2 B".
+function(_clrunner_split_entry entry)
+    cmake_path(ABSOLUTE_PATH entry OUTPUT_VARIABLE whole)
+    set(file "${entry}")
+    set(defines)
+    if(NOT EXISTS "${whole}" AND entry MATCHES "( [A-Za-z0-9_]+(=[^ ]*)?)+$")
+        separate_arguments(defines UNIX_COMMAND "${CMAKE_MATCH_0}")
+        string(REGEX REPLACE "( [A-Za-z0-9_]+(=[^ ]*)?)+$" "" file "${entry}")
+    endif()
+    set(file "${file}" PARENT_SCOPE)
+    set(defines "${defines}" PARENT_SCOPE)
+endfunction()
+
+# Appends to `copies` the file, or all files of the folder, as copied into `folder`, and to `origins`
+# a line on where each came from.
 function(_clrunner_copy_kernel path folder)
     cmake_path(ABSOLUTE_PATH path NORMALIZE)
     cmake_path(GET path PARENT_PATH parent)
@@ -64,8 +77,10 @@ function(_clrunner_copy_kernel path folder)
                            COMMAND "${CMAKE_COMMAND}" -E copy "${file}" "${folder}/${name}"
                            COMMENT "Copying kernel ${name}")
         list(APPEND copies "${folder}/${name}")
+        string(APPEND origins "${name}\t${file}\n")
     endforeach()
     set(copies "${copies}" PARENT_SCOPE)
+    set(origins "${origins}" PARENT_SCOPE)
 endfunction()
 
 # Appends to `modules` one module of `file` for each set of defines.
@@ -94,7 +109,7 @@ endfunction()
 
 # clrunner_add_plugin(NAME SOURCES file...
 #     [KERNELS file...]      built from source or SPIR-V; "file.cl A=1,2" has defines of its own
-#     [DEFINES A=1,2...]     for all KERNELS: one module per combination
+#     [DEFINES A=1,2 B...]   for all KERNELS: one module per combination
 #     [INCLUDES path...]     files and folders that kernels include, and source-only kernels
 #     [FOLDER folder]        where NAME.so goes; by default the current build folder
 #     [INSTALL folder])      where `cmake --install` puts it; by default nowhere
@@ -129,20 +144,20 @@ function(clrunner_add_plugin name)
 
     set(copies)
     set(modules)
-    set(own_defines "( [A-Za-z0-9_]+=[^ ]*)+$")
+    set(origins)
     foreach(entry IN LISTS arg_KERNELS arg_INCLUDES)
-        string(REGEX REPLACE "${own_defines}" "" file "${entry}")
+        _clrunner_split_entry("${entry}")
         _clrunner_copy_kernel("${file}" "${folder}")
     endforeach()
+    # By this the runner tells that a kernel was edited after it was copied. It is not installed.
+    file(WRITE "${arg_FOLDER}/${name}.origins" "${origins}")
     get_target_property(missing clrunner_sdk CLRUNNER_SPIRV_MISSING)
     if(missing)
         file(CONFIGURE OUTPUT "${folder}/spirv-missing.txt" CONTENT "${missing}\n")
     else()
         file(REMOVE "${folder}/spirv-missing.txt")
         foreach(entry IN LISTS arg_KERNELS)
-            string(REGEX REPLACE "${own_defines}" "" file "${entry}")
-            string(REGEX MATCH "${own_defines}" defines "${entry}")
-            separate_arguments(defines UNIX_COMMAND "${defines}")
+            _clrunner_split_entry("${entry}")
             _clrunner_add_modules("${file}" "${folder}" ${arg_DEFINES} ${defines})
         endforeach()
     endif()

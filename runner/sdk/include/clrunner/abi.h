@@ -18,7 +18,7 @@
 extern "C" {
 #endif
 
-#define CLRUNNER_INTERFACE_VERSION 1
+#define CLRUNNER_INTERFACE_VERSION 2
 
 /* Whoever returns anything but CLRUNNER_OK has given the reason to fail() first. A plugin that
  * gets such a status from the runner returns it unchanged. */
@@ -72,6 +72,17 @@ typedef struct clrunner_phase {
 /* The flags of clrunner_host.kernel(). A helper is not under test, so a config's `kernel` and
  * `build_options` pass it by. */
 #define CLRUNNER_HELPER 1U
+
+/* The role of a buffer or a host array: what the runner does with it between iterations. */
+#define CLRUNNER_STATE 0    /* Nothing. */
+#define CLRUNNER_OUTPUT 1   /* Poisons it: sets every byte to 0xff. */
+#define CLRUNNER_INPUT 2    /* Names it if a kernel has changed it. For buffers only. */
+#define CLRUNNER_IN_PLACE 3 /* Gives it its first contents back. For buffers only. */
+
+/* The kind of a host array: how data travels between it and a buffer. */
+#define CLRUNNER_PAGEABLE 0
+#define CLRUNNER_PINNED 1
+#define CLRUNNER_MAPPED 2
 
 typedef struct clrunner_host clrunner_host;
 
@@ -135,6 +146,51 @@ struct clrunner_host {
     /* In save(): replaces the file of an output parameter in one step, if the config named one. */
     clrunner_status (*write_file)(const clrunner_host*, const char* parameter, const void* data,
                                   uint64_t bytes);
+
+    /* From version 2 on. */
+
+    /* Adds to the record's `warnings`. */
+    clrunner_status (*warn)(const clrunner_host*, const char* text);
+
+    /* Both reserve what they make, and the runner frees it after tear_down(). A buffer has guards
+     * on both sides. `name` is for messages and may be NULL; NULL `contents` are zeros, except for
+     * an output. A host array starts as zeros. */
+    clrunner_status (*create_buffer)(const clrunner_host*, const char* name, uint64_t role,
+                                     uint64_t bytes, const void* contents, cl_mem* buffer);
+    clrunner_status (*create_host_array)(const clrunner_host*, uint64_t kind, uint64_t role,
+                                         uint64_t bytes, void** array);
+    /* Does now what the roles ask for between iterations. */
+    clrunner_status (*reset_memory)(const clrunner_host*);
+
+    /* These enqueue; the host's memory must stay until wait() or end_phase(). */
+    clrunner_status (*write_buffer)(const clrunner_host*, cl_mem buffer, uint64_t offset,
+                                    uint64_t bytes, const void* from, uint64_t kind);
+    clrunner_status (*read_buffer)(const clrunner_host*, cl_mem buffer, uint64_t offset,
+                                   uint64_t bytes, void* to, uint64_t kind);
+    clrunner_status (*fill_buffer)(const clrunner_host*, cl_mem buffer, uint64_t bytes,
+                                   uint64_t byte);
+    /* As begin_phase(), on the clock that sees all of a transfer of this kind. */
+    clrunner_status (*begin_transfer)(const clrunner_host*, const char* name, uint64_t kind,
+                                      uint64_t bytes);
+
+    /* Says that the buffer is this argument of a kernel from kernel(), for messages to name it. */
+    clrunner_status (*note_argument)(const clrunner_host*, cl_kernel kernel, uint64_t index,
+                                     cl_mem buffer);
+    /* The parameter work_group_size; for `auto`, the size that a kernel requires, or else the
+     * nearest to `wanted` that suits all the kernels and divides `global`. */
+    clrunner_status (*choose_work_group)(const clrunner_host*, const cl_kernel* kernels,
+                                         uint64_t count, uint64_t wanted, uint64_t global,
+                                         uint64_t* size);
+    /* Replaces `value` if a config's `kernel` or `build_options` give the macro another. */
+    clrunner_status (*get_macro)(const clrunner_host*, const char* file, const char* name,
+                                 const char* defines, int64_t* value);
+
+    /* Later commands go on queue `index`, from 0 to 15, of which 0 is `queue`. Each follows the one
+     * before it on its own queue; the next also waits for the `count` commands `after`. */
+    clrunner_status (*select_queue)(const clrunner_host*, uint64_t index, const uint64_t* after,
+                                    uint64_t count, cl_command_queue* queue);
+    /* The number of the latest command, for select_queue(). */
+    clrunner_status (*last_command)(const clrunner_host*, uint64_t* number);
 };
 
 /* clrunner_plugin.flags */
@@ -155,7 +211,8 @@ typedef struct clrunner_plugin {
     clrunner_status (*plan)(const clrunner_host*);
     /* Allocates and builds. If it fails, it frees what it made: tear_down() is not called. */
     clrunner_status (*set_up)(const clrunner_host*, void** state);
-    /* Overwrites all outputs, so that an earlier iteration's result cannot pass for the next. */
+    /* Before each iteration: overwrites the outputs that the plugin has made itself, so that an
+     * earlier result can neither pass for the next nor save it work. */
     clrunner_status (*poison)(const clrunner_host*, void* state);
     /* One iteration: the same phases, in the same order, each time. */
     clrunner_status (*run)(const clrunner_host*, void* state);

@@ -1,4 +1,5 @@
-// Timed phases and the commands in them. Each command starts after the one before it has ended.
+// Timed phases and the commands in them. Each starts after the one before it on its queue has
+// ended.
 #pragma once
 
 #include <clrunner/kernel.hpp>
@@ -8,6 +9,7 @@
 #include <concepts>
 #include <cstring>
 #include <initializer_list>
+#include <map>
 #include <span>
 #include <type_traits>
 #include <vector>
@@ -34,10 +36,17 @@ struct Extent {
 /// One to three extents.
 using Range = std::initializer_list<Extent>;
 
+/// Stands for the commands that one call of `on_queue` enqueued.
+struct Mark {
+    std::uint64_t command = 0;
+};
+
 class Commands : public Settings {
 public:
     explicit Commands(const clrunner_host& host)
-        : Settings{host}, device_{host.device, true}, queue_{host.queue, true} {}
+        : Settings{host},
+          device_{host.device, true},
+          queues_{{0, cl::CommandQueue{host.queue, true}}} {}
 
     /// Times the commands that `body` enqueues, by the device's clock.
     template <class Body>
@@ -55,10 +64,9 @@ public:
     /// mapping, or through the staging buffer that a discrete device needs for pageable memory.
     template <class Body>
     void transfer_phase(const char* name, HostMemory kind, std::uint64_t bytes, const Body& body) {
-        const bool host_copies =
-            kind == HostMemory::mapped || (kind == HostMemory::pageable && is_discrete());
-        timed(name, host_copies ? CLRUNNER_HOST_CLOCK : CLRUNNER_DEVICE_CLOCK, {.bytes = bytes},
-              body);
+        call(&clrunner_host::begin_transfer, name, static_cast<std::uint64_t>(kind), bytes);
+        body();
+        call(&clrunner_host::end_phase);
     }
 
     /// The phase "upload" of one array.
@@ -90,23 +98,19 @@ public:
     /// Enqueues a transfer and does not wait for it.
     template <class T>
     void copy(const HostArray<T>& from, const Buffer<T>& to) {
-        if (from.kind() != HostMemory::mapped) return enqueue_write<T>(from, to, 0);
-        through_mapping(to, from.size_bytes(), CL_MAP_WRITE_INVALIDATE_REGION,
-                        [&](void* mapped) { std::memcpy(mapped, from.data(), from.size_bytes()); });
+        enqueue_write<T>(from, to, 0, from.kind());
     }
 
     template <class T>
     void copy(const Buffer<T>& from, const HostArray<T>& to) {
-        if (to.kind() != HostMemory::mapped) return enqueue_read<T>(from, to, 0);
-        through_mapping(from, to.size_bytes(), CL_MAP_READ,
-                        [&](void* mapped) { std::memcpy(to.data(), mapped, to.size_bytes()); });
+        enqueue_read<T>(from, to, 0, to.kind());
     }
 
     /// Writes `values` from element `first` on, and waits.
     template <class T>
     void store(std::type_identity_t<std::span<const T>> values, const Buffer<T>& to,
                std::uint64_t first = 0) {
-        enqueue_write(values, to, first);
+        enqueue_write(values, to, first, HostMemory::pageable);
         wait();
     }
 
@@ -114,25 +118,30 @@ public:
     template <class T>
     void load(const Buffer<T>& from, std::type_identity_t<std::span<T>> values,
               std::uint64_t first = 0) {
-        enqueue_read(from, values, first);
+        enqueue_read(from, values, first, HostMemory::pageable);
         wait();
     }
 
     /// Enqueues setting every byte of the buffer.
     template <class T>
     void fill(const Buffer<T>& buffer, std::uint8_t byte) {
-        // Past 2 GiB, NVIDIA's fill faults or stops short, so the rest is copied from the start.
-        const std::uint64_t bytes = buffer.size_bytes();
-        const std::uint64_t piece = std::min(bytes, std::uint64_t{1} << 30U);
-        command([&](const auto* after, cl::Event* event) {
-            queue_.enqueueFillBuffer(buffer.handle(), byte, 0, piece, after, event);
-        });
-        for (std::uint64_t done = piece; done < bytes; done += piece) {
-            command([&](const auto* after, cl::Event* event) {
-                queue_.enqueueCopyBuffer(buffer.handle(), buffer.handle(), 0, done,
-                                         std::min(piece, bytes - done), after, event);
-            });
-        }
+        call(&clrunner_host::fill_buffer, buffer.handle()(), buffer.size_bytes(),
+             std::uint64_t{byte});
+    }
+
+    /// Puts the commands of `body` on queue `index`, from 0 to 15, behind those of the marks
+    /// `after`. They may overlap with those of other queues. All other commands are on queue 0.
+    template <class Body>
+    Mark on_queue(unsigned index, std::initializer_list<Mark> after, const Body& body) {
+        std::vector<std::uint64_t> commands;
+        for (const Mark mark : after) commands.push_back(mark.command);
+        const unsigned outer = selected_;
+        select_queue(index, commands);
+        body();
+        Mark mark;
+        call(&clrunner_host::last_command, &mark.command);
+        select_queue(outer, {});
+        return mark;
     }
 
     /// Any other command: `enqueue(after, event)` passes both on to one call on `queue()`.
@@ -152,7 +161,7 @@ public:
     /// Returns when every command so far has ended.
     void wait() { call(&clrunner_host::wait); }
 
-    [[nodiscard]] const cl::CommandQueue& queue() const { return queue_; }
+    [[nodiscard]] const cl::CommandQueue& queue() const { return queues_.at(selected_); }
     [[nodiscard]] const cl::Device& device() const { return device_; }
     [[nodiscard]] bool is_cpu() const {
         return (device_.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0;
@@ -173,38 +182,29 @@ private:
     }
 
     template <class T>
-    void enqueue_write(std::span<const T> values, const Buffer<T>& to, std::uint64_t first) {
-        command([&](const auto* after, cl::Event* event) {
-            queue_.enqueueWriteBuffer(to.handle(), CL_FALSE, first * sizeof(T), values.size_bytes(),
-                                      values.data(), after, event);
-        });
+    void enqueue_write(std::span<const T> values, const Buffer<T>& to, std::uint64_t first,
+                       HostMemory kind) {
+        call(&clrunner_host::write_buffer, to.handle()(), first * sizeof(T), values.size_bytes(),
+             static_cast<const void*>(values.data()), static_cast<std::uint64_t>(kind));
     }
 
     template <class T>
-    void enqueue_read(const Buffer<T>& from, std::span<T> values, std::uint64_t first) {
-        command([&](const auto* after, cl::Event* event) {
-            queue_.enqueueReadBuffer(from.handle(), CL_FALSE, first * sizeof(T),
-                                     values.size_bytes(), values.data(), after, event);
-        });
+    void enqueue_read(const Buffer<T>& from, std::span<T> values, std::uint64_t first,
+                      HostMemory kind) {
+        call(&clrunner_host::read_buffer, from.handle()(), first * sizeof(T), values.size_bytes(),
+             static_cast<void*>(values.data()), static_cast<std::uint64_t>(kind));
     }
 
-    template <class T, class Use>
-    void through_mapping(const Buffer<T>& buffer, std::uint64_t bytes, cl_map_flags access,
-                         const Use& use) {
-        void* mapped = nullptr;
-        command([&](const auto* after, cl::Event* event) {
-            mapped =
-                queue_.enqueueMapBuffer(buffer.handle(), CL_FALSE, access, 0, bytes, after, event);
-        });
-        wait();
-        use(mapped);
-        command([&](const auto* after, cl::Event* event) {
-            queue_.enqueueUnmapMemObject(buffer.handle(), mapped, after, event);
-        });
+    void select_queue(unsigned index, const std::vector<std::uint64_t>& after) {
+        cl_command_queue handle = nullptr;
+        call(&clrunner_host::select_queue, index, after.data(), after.size(), &handle);
+        queues_.try_emplace(index, handle, true);
+        selected_ = index;
     }
 
     cl::Device device_;
-    cl::CommandQueue queue_;
+    std::map<unsigned, cl::CommandQueue> queues_;
+    unsigned selected_ = 0;
 };
 
 }  // namespace clrunner

@@ -58,27 +58,15 @@ public:
         return static_cast<std::uint64_t>(chosen);
     }
 
-    /// The `work_group_size` asked for, or the nearest to `wanted` that suits all the kernels
-    /// and divides `global`.
+    /// The `work_group_size` asked for; or the one that a kernel requires; or the nearest to
+    /// `wanted` that suits all the kernels and divides `global`.
     std::uint64_t work_group_size(std::initializer_list<Kernel> kernels, std::uint64_t wanted,
                                   std::uint64_t global = 0) {
-        std::uint64_t limit = device().getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0);
-        std::uint64_t multiple = 1;
-        for (const Kernel& kernel : kernels) {
-            const cl::Kernel& handle = kernel.handle();
-            limit = std::min(limit, handle.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device()));
-            multiple = std::max(
-                multiple,
-                handle.getWorkGroupInfo<CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE>(device()));
-        }
-        std::uint64_t fitting = std::max<std::uint64_t>(std::min(wanted, limit), 1);
-        if (fitting > multiple) fitting -= fitting % multiple;
-        while (global % fitting != 0) --fitting;
-        const std::uint64_t size = choose(clrunner::work_group_size, fitting);
-        if (size > limit) {
-            throw Skip{"work_group_size ", size, " is above this kernel's limit of ", limit,
-                       " on this device"};
-        }
+        std::vector<cl_kernel> handles;
+        for (const Kernel& kernel : kernels) handles.push_back(kernel.handle()());
+        std::uint64_t size = 0;
+        call(&clrunner_host::choose_work_group, handles.data(), handles.size(), wanted, global,
+             &size);
         return size;
     }
 
@@ -103,31 +91,40 @@ public:
         return build(file, name, defines, CLRUNNER_HELPER);
     }
 
-    // Device memory.
+    /// For a size that the host and a kernel must agree on: `usual`, unless a config's `kernel` or
+    /// `build_options` give the macro another value.
+    std::int64_t macro(const std::string& file, const std::string& name, const std::string& defines,
+                       std::int64_t usual) {
+        call(&clrunner_host::get_macro, file.c_str(), name.c_str(), defines.c_str(), &usual);
+        return usual;
+    }
 
-    /// A buffer that each iteration writes. It is poisoned before an iteration that is verified.
+    // Device memory. A write outside any of these buffers makes the case wrong.
+
+    /// A buffer that each iteration writes. It is poisoned before each.
     template <class T>
     Buffer<T> allocate(std::uint64_t count) {
-        const Buffer<T> buffer = create<T>(count);
-        poisoners_.emplace_back([this, buffer] { fill(buffer, poison_byte); });
-        return buffer;
+        return create<T>(CLRUNNER_OUTPUT, count, nullptr);
     }
 
     /// A buffer that starts as zeros and keeps its contents between iterations.
     template <class T>
     Buffer<T> zeroed(std::uint64_t count) {
-        Buffer<T> buffer = create<T>(count);
-        fill(buffer, 0);
-        return buffer;
+        return create<T>(CLRUNNER_STATE, count, nullptr);
     }
 
-    /// A buffer that starts as a copy of `values` and keeps its contents between iterations.
+    /// A copy of `values` for kernels to read. If one changes it, the record says so.
     template <class Values>
     auto upload(const Values& values) {
         using T = typename Values::value_type;
-        Buffer<T> buffer = create<T>(values.size());
-        store(values, buffer);
-        return buffer;
+        return create<T>(CLRUNNER_INPUT, values.size(), std::span<const T>{values}.data());
+    }
+
+    /// A copy of `values` for kernels to change. Each iteration starts from `values` again.
+    template <class Values>
+    auto in_place(const Values& values) {
+        using T = typename Values::value_type;
+        return create<T>(CLRUNNER_IN_PLACE, values.size(), std::span<const T>{values}.data());
     }
 
     /// A copy of the buffer as it is once all commands so far have ended.
@@ -143,22 +140,13 @@ public:
     /// Zeros, which keep whatever the plugin writes over them.
     template <class T>
     HostArray<T> host_array(std::uint64_t count, HostMemory kind = HostMemory::pageable) {
-        const std::uint64_t bytes = detail::bytes_of(count, sizeof(T));
-        call(&clrunner_host::reserve, std::uint64_t{0}, bytes);
-        void* memory = kind == HostMemory::pinned ? pin(bytes) : allocate_pages(bytes);
-        // Untouched pages all map to one page of zeros, which would flatter a transfer.
-        std::memset(memory, 0, bytes);
-        return {{static_cast<T*>(memory), count}, kind};
+        return create_array<T>(CLRUNNER_STATE, count, kind);
     }
 
     /// An array that each iteration writes. It is poisoned before an iteration that is verified.
     template <class T>
     HostArray<T> host_output(std::uint64_t count, HostMemory kind = HostMemory::pageable) {
-        const HostArray<T> array = host_array<T>(count, kind);
-        poisoners_.emplace_back([array] {
-            std::memset(static_cast<void*>(array.data()), poison_byte, array.size_bytes());
-        });
-        return array;
+        return create_array<T>(CLRUNNER_OUTPUT, count, kind);
     }
 
     /// A new stream of random numbers from the config's seed.
@@ -181,11 +169,8 @@ public:
         return array;
     }
 
-    /// Overwrites everything from `allocate` and `host_output`. The runner calls this.
-    void poison() {
-        for (const auto& overwrite : poisoners_) overwrite();
-        wait();
-    }
+    /// Sets all memory back as before a verified iteration, which the runner does itself.
+    void poison() { call(&clrunner_host::reset_memory); }
 
     // Results.
 
@@ -206,40 +191,26 @@ private:
                  std::uint64_t flags) {
         cl_kernel handle = nullptr;
         call(&clrunner_host::kernel, file.c_str(), name.c_str(), defines.c_str(), flags, &handle);
-        return {cl::Kernel{handle, true}, name};
+        return {cl::Kernel{handle, true}, name, &host()};
     }
 
     template <class T>
-    Buffer<T> create(std::uint64_t count) {
-        const std::uint64_t bytes = detail::bytes_of(count, sizeof(T));
-        call(&clrunner_host::reserve, bytes, std::uint64_t{0});
-        return {cl::Buffer{context_, CL_MEM_READ_WRITE, bytes}, count};
+    Buffer<T> create(std::uint64_t role, std::uint64_t count, const void* contents) {
+        cl_mem handle = nullptr;
+        call(&clrunner_host::create_buffer, nullptr, role, detail::bytes_of(count, sizeof(T)),
+             contents, &handle);
+        return {cl::Buffer{handle, true}, count};
     }
 
-    void* allocate_pages(std::uint64_t bytes) {
-        constexpr std::uint64_t page = 4096;
-        void* memory = std::aligned_alloc(page, round_up(std::max(bytes, page), page));
-        if (memory == nullptr) throw Error{"the host refused ", bytes, " bytes of memory"};
-        host_memory_.emplace_back(memory, [](void* pages) { std::free(pages); });
-        return memory;
-    }
-
-    // OpenCL has no call for pinned memory, but drivers pin what they map for such a buffer.
-    void* pin(std::uint64_t bytes) {
-        const cl::Buffer backing{context_, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes};
-        wait();
-        void* memory =
-            queue().enqueueMapBuffer(backing, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes);
-        host_memory_.emplace_back(memory, [backing, commands = queue()](void* mapped) {
-            clEnqueueUnmapMemObject(commands(), backing(), mapped, 0, nullptr, nullptr);
-            clFinish(commands());
-        });
-        return memory;
+    template <class T>
+    HostArray<T> create_array(std::uint64_t role, std::uint64_t count, HostMemory kind) {
+        void* memory = nullptr;
+        call(&clrunner_host::create_host_array, static_cast<std::uint64_t>(kind), role,
+             detail::bytes_of(count, sizeof(T)), &memory);
+        return {{static_cast<T*>(memory), count}, kind};
     }
 
     cl::Context context_;
-    std::vector<std::shared_ptr<void>> host_memory_;
-    std::vector<std::function<void()>> poisoners_;
     std::uint64_t streams_ = 0;
 };
 

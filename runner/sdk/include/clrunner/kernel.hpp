@@ -20,8 +20,8 @@ struct Local {
 class Kernel {
 public:
     Kernel() = default;
-    Kernel(cl::Kernel handle, std::string name)
-        : handle_{std::move(handle)}, name_{std::move(name)} {}
+    Kernel(cl::Kernel handle, std::string name, const clrunner_host* host = nullptr)
+        : handle_{std::move(handle)}, name_{std::move(name)}, host_{host} {}
 
     /// Sets all arguments, in order: buffers, `Local`s, and scalars of the kernel's exact width.
     template <class... Arguments>
@@ -47,6 +47,8 @@ private:
     template <class T>
     void set(cl_uint index, const Buffer<T>& buffer) {
         set(index, buffer.handle());
+        if (host_ == nullptr) return;
+        detail::check(host_->note_argument(host_, handle_(), index, buffer.handle()()));
     }
 
     template <class T>
@@ -72,6 +74,7 @@ private:
 
     cl::Kernel handle_;
     std::string name_;
+    const clrunner_host* host_ = nullptr;
 };
 
 }  // namespace clrunner

@@ -30,9 +30,9 @@ private:
 
 /// How data travels between a host array and a device buffer.
 enum class HostMemory : std::uint8_t {
-    pageable,  ///< Ordinary memory, copied by the driver.
-    pinned,    ///< Memory from the driver, which a discrete GPU reaches by DMA.
-    mapped,    ///< Ordinary memory, copied by the host through a mapping of the device buffer.
+    pageable = CLRUNNER_PAGEABLE,  ///< Ordinary memory, copied by the driver.
+    pinned = CLRUNNER_PINNED,      ///< From the driver; a discrete GPU reaches it by DMA.
+    mapped = CLRUNNER_MAPPED,      ///< Ordinary memory, copied by the host through a mapping.
 };
 
 /// The parameter that `Context::host_memory` reads. List it in `describe` to offer it.
@@ -40,7 +40,7 @@ inline constexpr Choice host_memory{"host_memory",
                                     "Host side of transfers; auto is pinned on a discrete device",
                                     "auto|pageable|pinned|mapped"};
 
-/// A view of host memory that the context owns until the case ends.
+/// A view of host memory that the runner owns until the case ends.
 template <class T>
 class HostArray : public std::span<T> {
 public:

@@ -54,6 +54,7 @@ struct Adapter {
     }
 
     static clrunner_status set_up(const clrunner_host* host, void** state) {
+        checks.too_wide = checks.exact = false;
         return guarded(host, [&] { *state = std::make_unique<Adapter>(*host).release(); });
     }
 
@@ -64,9 +65,19 @@ struct Adapter {
 
     static void tear_down(void* state) { delete static_cast<Adapter*>(state); }
 
-    void poison() { context.poison(); }
+    /// All that a `Context` makes is the runner's to poison.
+    static clrunner_status poison(const clrunner_host* /*host*/, void* /*state*/) {
+        return CLRUNNER_OK;
+    }
+
     void run() { workload.run(context); }
-    void verify() { workload.verify(context); }
+    void verify() {
+        workload.verify(context);
+        if (!checks.too_wide || checks.exact) return;
+        check(context.host().warn(&context.host(),
+                                  "the bound of expect_sums() is too wide at this size to see a "
+                                  "lost term; add an exact pass with ExactTerms"));
+    }
     void save() {
         if constexpr (requires { workload.save(context); }) workload.save(context);
     }
@@ -91,7 +102,7 @@ const clrunner_plugin* table() {
         .parameters = Workload::info.parameters.data(),
         .plan = Calls::plan,
         .set_up = Calls::set_up,
-        .poison = Calls::template step<&Calls::poison>,
+        .poison = Calls::poison,
         .run = Calls::template step<&Calls::run>,
         .verify = Calls::template step<&Calls::verify>,
         .save = Calls::template step<&Calls::save>,

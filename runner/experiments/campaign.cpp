@@ -1,0 +1,189 @@
+#include "experiments/campaign.hpp"
+
+#include "experiments/single.hpp"
+#include "results/same_run.hpp"
+#include "supervisor/interrupt.hpp"
+
+#include <algorithm>
+#include <future>
+
+namespace runner {
+namespace {
+
+/// One card under two drivers is one lane.
+std::string lane_of(const Device& device) {
+    if (!device.pci.empty()) return device.pci;
+    return device.uuid.empty() ? device.label : device.uuid;
+}
+
+void refuse_another_run(const RunInfo& earlier, const RunInfo& now, const fs::path& folder) {
+    auto [work, changes] = changes_between(earlier, now);
+    changes.insert(changes.end(), work.begin(), work.end());
+    const auto part = [](const RunInfo& run) {
+        return run.shard ? std::pair{run.shard->index, run.shard->count} : std::pair{0UL, 0UL};
+    };
+    if (part(earlier) != part(now)) changes.emplace_back("it was run with another --shard");
+    if (changes.empty()) return;
+    throw Refusal{"cannot continue {}: {}. Nothing was changed; use a new --out folder.",
+                  folder.string(), changes.front()};
+}
+
+}  // namespace
+
+Campaign::Campaign(const fs::path& folder, RunInfo info, RunFiles files,
+                   const CampaignOptions& options, CampaignObserver observer)
+    : folder_{folder},
+      info_{std::move(info)},
+      files_{std::move(files)},
+      options_{options},
+      observer_{std::move(observer)} {
+    if (folder_.has_run()) {
+        if (!options.resume && !options.rerun_failed) {
+            throw Refusal{
+                "{} already holds results; add --resume to continue them, or use another "
+                "--out folder",
+                folder.string()};
+        }
+        continue_from(read_run_file(folder));
+    }
+    folder_.write_run_file(info_);
+}
+
+void Campaign::continue_from(RunInfo earlier) {
+    refuse_another_run(earlier, info_, folder_.path());
+    earlier.driver_failures = info_.driver_failures;
+    // Of the two, the one that saw more devices describes the run.
+    if (info_.drivers.size() >= earlier.drivers.size()) {
+        earlier.cases = info_.cases;
+        earlier.shard = info_.shard;
+        earlier.config = info_.config;
+        earlier.config_digest = info_.config_digest;
+        earlier.jobs_digest = info_.jobs_digest;
+    }
+    earlier.drivers.merge(info_.drivers);
+    earlier.file_digests.merge(info_.file_digests);
+    info_ = std::move(earlier);
+    folder_.drop_unfinished_line(observer_.warn);
+    for_each_record(folder_.path(), observer_.warn,
+                    [&](const Record& record, const auto& /*line*/) { remember(record); });
+}
+
+void Campaign::remember(const Record& record) {
+    earlier_[record.id] = {record.attempt, is_failure(record.status), record.not_run};
+}
+
+Cases Campaign::pending(const std::vector<Case>& cases) const {
+    Cases pending;
+    for (const Case& which : cases) {
+        const auto earlier = earlier_.find(which.id);
+        if (earlier == earlier_.end() || earlier->second.not_run ||
+            (options_.rerun_failed && earlier->second.failed)) {
+            pending.push_back(&which);
+        }
+    }
+    return pending;
+}
+
+void Campaign::run(const Cases& cases, Experiment experiment) {
+    observer_.began(cases, experiment);
+    // Any case verifies on all of the host's cores, which would slow a device that shares them.
+    Cases in_turn;
+    std::map<std::string, Cases> lanes;
+    for (const Case* which : cases) {
+        const bool apart = options_.parallel_devices && !which->device->shares_host_memory;
+        (apart ? lanes[lane_of(*which->device)] : in_turn).push_back(which);
+    }
+    run_at_once(lanes, experiment);
+    run_at_once({{"", in_turn}}, experiment);
+    observer_.ended();
+}
+
+void Campaign::run_at_once(const std::map<std::string, Cases>& lanes, Experiment experiment) {
+    std::vector<std::future<void>> running;
+    running.reserve(lanes.size());
+    for (const auto& lane : lanes) {
+        running.push_back(std::async(std::launch::async, [&] {
+            try {
+                run_lane(lane.second, experiment);
+            } catch (const Interrupted&) {
+                return;
+            } catch (...) {
+                stop_all_waits();
+                throw;
+            }
+        }));
+    }
+    for (auto& lane : running) lane.get();
+}
+
+void Campaign::run_lane(const Cases& cases, Experiment experiment) {
+    Workers workers{[this](const std::string& warning) {
+        const std::scoped_lock lock{mutex_};
+        observer_.warn(warning);
+    }};
+    const bool retest = experiment == Experiment::retest;
+    std::map<const Device*, std::size_t> cases_on;
+    for (const Case* which : cases) ++cases_on[which->device.get()];
+    for (const Case* which : cases) {
+        if ((time_is_up() && !retest) || interrupting_signal() != 0) break;
+        {
+            const std::scoped_lock lock{mutex_};
+            observer_.started(*which);
+        }
+        const double peak = peak_of(*which, cases_on[which->device.get()] > 1, workers);
+        Record record = measure_single(workers, *which);
+        record.experiment = experiment;
+        record.device.peak_bytes_per_s = peak;
+        store(*which, record);
+        if (retest) workers.retire_worker();
+    }
+    workers.retire_worker();
+}
+
+double Campaign::peak_of(const Case& which, bool several_cases, Workers& workers) {
+    const std::string& label = which.device->label;
+    std::unique_lock lock{mutex_};
+    if (info_.peak_bytes_per_s.contains(label)) return info_.peak_bytes_per_s[label];
+    const bool wanted = options_.peak == PeakPolicy::always ||
+                        (options_.peak == PeakPolicy::if_several_cases && several_cases);
+    if (!wanted) return 0;
+    lock.unlock();
+    const double peak = workers.measure_peak(
+        *which.device, std::clamp(which.settings().seconds("timeout"), 10.0, 30.0));
+    lock.lock();
+    info_.peak_bytes_per_s[label] = peak;
+    folder_.write_run_file(info_);
+    return peak;
+}
+
+void Campaign::store(const Case& which, Record& record) {
+    static const std::string program = runner_as_typed();
+    const fs::path plugin_folder = fs::path{which.job->plugin->path}.parent_path();
+    record.reproduce = reproduce_command(which, program, plugin_folder != shipped_plugin_folder());
+    const std::scoped_lock lock{mutex_};
+    files_.refuse_if_changed(which);
+    const auto earlier = earlier_.find(which.id);
+    record.attempt = earlier == earlier_.end() ? 1 : earlier->second.attempt + 1;
+    folder_.append(record);
+    remember(record);
+    observer_.finished(which, record);
+}
+
+bool Campaign::time_is_up() const {
+    return options_.max_time_s > 0 && seconds_since(options_.began) >= options_.max_time_s;
+}
+
+std::uint64_t Campaign::close(const std::vector<Case>& cases) {
+    info_.not_run.clear();
+    for (const Case& which : cases) {
+        if (!earlier_.contains(which.id)) info_.not_run.push_back(which.id);
+    }
+    // Without a driver that it had before, the run has more cases than these.
+    const std::uint64_t missing = std::max(
+        info_.not_run.size(), info_.cases - std::min<std::uint64_t>(info_.cases, earlier_.size()));
+    info_.complete = missing == 0;
+    folder_.write_run_file(info_);
+    return missing;
+}
+
+}  // namespace runner

@@ -1,0 +1,78 @@
+// Works through a run's cases, and stores each result as it comes.
+#pragma once
+
+#include "results/folder.hpp"
+#include "supervisor/run_files.hpp"
+#include "supervisor/workers.hpp"
+
+#include <functional>
+#include <mutex>
+#include <unordered_map>
+
+namespace runner {
+
+enum class PeakPolicy : std::uint8_t { if_several_cases, always, never };
+
+struct CampaignOptions {
+    bool resume = false;
+    bool rerun_failed = false;
+    bool parallel_devices = false;
+    PeakPolicy peak = PeakPolicy::if_several_cases;
+    double max_time_s = 0;  ///< From `began`; 0 for no limit.
+    Clock::time_point began = Clock::now();
+};
+
+using Cases = std::vector<const Case*>;
+
+/// Calls come one at a time, though not always from one thread.
+struct CampaignObserver {
+    std::function<void(const Cases&, Experiment)> began;
+    std::function<void(const Case&)> started;
+    std::function<void(const Case&, const Record&)> finished;
+    std::function<void()> ended;
+    Warn warn;
+};
+
+class Campaign {
+public:
+    /// Takes over the folder, or refuses it with nothing overwritten.
+    Campaign(const fs::path& folder, RunInfo info, RunFiles files, const CampaignOptions& options,
+             CampaignObserver observer);
+
+    /// Those of `cases` that the folder has no result for, or a failure that is to be repeated.
+    [[nodiscard]] Cases pending(const std::vector<Case>& cases) const;
+
+    /// Returns early when the run is interrupted or its time is up. A retest gives each case a
+    /// fresh worker, and goes on when the time is up, since a verdict depends on it.
+    void run(const Cases& cases, Experiment experiment);
+
+    [[nodiscard]] const fs::path& folder() const { return folder_.path(); }
+
+    /// Notes in run.json which of the run's cases have no result, and returns how many.
+    std::uint64_t close(const std::vector<Case>& cases);
+
+private:
+    struct Earlier {
+        std::uint64_t attempt = 0;
+        bool failed = false;
+        bool not_run = false;
+    };
+
+    void continue_from(RunInfo earlier);
+    void run_at_once(const std::map<std::string, Cases>& lanes, Experiment experiment);
+    void run_lane(const Cases& cases, Experiment experiment);
+    double peak_of(const Case& which, bool several_cases, Workers& workers);
+    void store(const Case& which, Record& record);
+    void remember(const Record& record);
+    [[nodiscard]] bool time_is_up() const;
+
+    ResultsFolder folder_;
+    RunInfo info_;
+    RunFiles files_;
+    CampaignOptions options_;
+    CampaignObserver observer_;
+    std::unordered_map<std::string, Earlier> earlier_;
+    std::mutex mutex_;
+};
+
+}  // namespace runner

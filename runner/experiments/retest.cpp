@@ -1,0 +1,48 @@
+#include "experiments/retest.hpp"
+
+#include <set>
+#include <unordered_set>
+
+namespace runner {
+namespace {
+
+bool needs_repeat(const PhaseVerdict& phase, int repeats) {
+    constexpr int fewest = 2;
+    constexpr int most = 6;
+    constexpr double beyond_doubt = 1e-4;
+    return phase.suspect && repeats < (phase.p < beyond_doubt ? fewest : most);
+}
+
+}  // namespace
+
+Comparison judge_with_retests(Campaign& campaign, const std::vector<Case>& cases, bool narrowed,
+                              std::vector<Run> earlier, double threshold_percent) {
+    if (narrowed) {
+        std::unordered_set<std::string> planned;
+        for (const Case& which : cases) planned.insert(which.id);
+        for (Run& run : earlier) {
+            std::erase_if(run.records,
+                          [&](const Record& one) { return !planned.contains(one.id); });
+        }
+    }
+    std::map<std::string, int> repeats;
+    while (true) {
+        Comparison comparison = compare_runs(
+            earlier, read_run(campaign.folder(), [](const std::string& /*said_later*/) {}),
+            threshold_percent);
+        std::set<std::string> suspects;
+        for (const PhaseVerdict& phase : comparison.phases) {
+            if (needs_repeat(phase, repeats[phase.id])) suspects.insert(phase.id);
+        }
+        Cases again;
+        for (const Case& which : cases) {
+            if (!suspects.contains(which.id)) continue;
+            ++repeats[which.id];
+            again.push_back(&which);
+        }
+        if (again.empty()) return comparison;
+        campaign.run(again, Experiment::retest);
+    }
+}
+
+}  // namespace runner

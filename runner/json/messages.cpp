@@ -1,0 +1,47 @@
+// What passes between the supervisor and its workers. Listings print some of it too.
+#include "json/fields.hpp"
+
+namespace runner {
+
+void to_json(Json& json, const Settings& settings) {
+    json = Json::object();
+    for (const auto& [row, value] : settings) json[row->name] = value;
+}
+
+void from_json(const Json& json, Settings& settings) {
+    for (const Setting& row : setting_table) {
+        if (json.contains(row.name)) settings.set(row, json.at(row.name).get<Value>());
+    }
+}
+
+void to_json(Json& json, const Parameter& value) {
+    const FieldWriter field{json};
+    ALWAYS(name, type, help, tuning) IF_SET(choices);
+    if (value.type == ParameterType::integer) {
+        ALWAYS(min, max);
+    }
+    json["default"] = value.fallback;
+}
+
+void from_json(const Json& json, Parameter& value) {
+    const FieldReader field{json};
+    ALWAYS(name, type, help, tuning, choices, min, max);
+    json.at("default").get_to(value.fallback);
+}
+
+DEFINE_JSON(Plugin,
+            ALWAYS(name, summary, path, size_unit, size_in_bytes, default_sizes, parameters))
+
+DEFINE_JSON(Device, ALWAYS(label, index, name, type, platform, driver, version) IF_SET(uuid, pci)
+                        ALWAYS(library, platform_in_library, device_in_platform, memory_bytes,
+                               largest_buffer_bytes, cache_bytes, local_memory_bytes, local_memory,
+                               shares_host_memory, compute_units, clock_mhz, largest_work_group,
+                               address_bits, fp64, int64, available, spirv_versions, spirv_routes))
+
+DEFINE_JSON(DriverListing, ALWAYS(real_path, platforms, devices))
+DEFINE_JSON(Task, ALWAYS(plugin, device, size, params, settings))
+DEFINE_JSON(Planned, ALWAYS(size, device_bytes) IF_SET(refusal))
+DEFINE_JSON(Sampling, ALWAYS(handle, count, seconds, timed, verified, muted))
+DEFINE_JSON(Step, ALWAYS(handle, ended, outcome, harmless))
+
+}  // namespace runner

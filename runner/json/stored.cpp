@@ -1,0 +1,107 @@
+// The stored format: results.jsonl and run.json. Fields may be added, and never changed.
+#include "json/fields.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace runner {
+
+DEFINE_JSON(RecordedDevice,
+            ALWAYS(label, name, type, platform, driver) IF_SET(uuid, pci, peak_bytes_per_s))
+
+DEFINE_JSON(Phase, ALWAYS(clock, median_ns, mean_ns, min_ns, spread, wall_ns, bytes)
+                       IF_SET(command_sum_ns, lead_in_ns, items, unit) ALWAYS(samples_ns))
+
+namespace {
+
+void outcome_fields(auto& value, const auto& field) {
+    ALWAYS(status, reason, params, build_route, outputs);
+    IF_SET(build_ns, build_cache, kernel_digest, guarded, pinned_threads, warnings);
+}
+
+void record_fields(auto& value, const auto& field) {
+    ALWAYS(id, name, plugin, size, size_unit, build, settings, seed, experiment, attempt);
+    IF_SET(tuning, expect_failure, expected, not_run, earlier_failure, iterations, stopped, log);
+    ALWAYS(host, started, duration_s, reproduce, device);
+}
+
+/// Whole nanoseconds are written without a fraction.
+void write_whole_numbers(Json& json) {
+    for (Json& member : json) {
+        if (member.is_array()) write_whole_numbers(member);
+        if (!member.is_number_float()) continue;
+        const auto number = member.get<double>();
+        if (number == std::floor(number) && std::abs(number) < 0x1p53) {
+            member = static_cast<std::int64_t>(number);
+        }
+    }
+}
+
+}  // namespace
+
+void to_json(Json& json, const Outcome& value) {
+    outcome_fields(value, FieldWriter{json});
+    Json& phases = json["phases"] = Json::object();
+    for (const Phase& phase : value.phases) {
+        Json& entry = phases[phase.name] = phase;
+        const FieldWriter field{entry};
+        field("bytes_per_s", std::round(phase.bytes_per_s()));
+        field("items_per_s", std::round(phase.items_per_s()));
+        write_whole_numbers(entry);
+    }
+}
+
+void from_json(const Json& json, Outcome& value) {
+    json.at("status").get_to(value.status);
+    outcome_fields(value, FieldReader{json});
+    const auto phases = json.find("phases");
+    if (phases == json.end() || phases->is_null()) return;
+    for (const auto& [name, entry] : phases->get_ref<const Json::object_t&>()) {
+        Phase& phase = value.phases.emplace_back(entry.get<Phase>());
+        phase.name = name;
+        entry.at("median_ns").get_to(phase.median_ns);
+        const auto impossible = [](double time) { return time < 0 || time > 0x1p63; };
+        if (impossible(phase.median_ns) || std::ranges::any_of(phase.samples_ns, impossible)) {
+            throw std::invalid_argument{"phase " + name + " has an impossible time"};
+        }
+    }
+}
+
+void to_json(Json& json, const Record& value) {
+    json["format"] = results_format;
+    record_fields(value, FieldWriter{json});
+    to_json(json, static_cast<const Outcome&>(value));
+    for (const Phase& phase : value.phases) {
+        const FieldWriter field{json["phases"][phase.name]};
+        field("share_of_peak", value.share_of_peak(phase));
+        field("kernel_speed_up", value.speed_up_over(phase));
+        field("served_from_cache", value.served_from_cache(phase));
+    }
+}
+
+void from_json(const Json& json, Record& value) {
+    json.at("id").get_to(value.id);
+    if (!json.contains("device")) throw std::invalid_argument{"it has no device"};
+    record_fields(value, FieldReader{json});
+    from_json(json, static_cast<Outcome&>(value));
+    if (value.name.empty()) value.name = value.plugin;
+    if (value.device.label.empty()) value.device.label = value.id.substr(value.id.rfind('/') + 1);
+}
+
+void to_json(Json& json, const JsonText& value) {
+    json = value.text.empty() ? Json{} : Json::parse(value.text);
+}
+
+void from_json(const Json& json, JsonText& value) {
+    value.text = json_text(json);
+}
+
+DEFINE_JSON(HostFacts, ALWAYS(name, os, processor, threads, memory_bytes))
+DEFINE_JSON(Shard, ALWAYS(index, count, cases_in_run))
+
+DEFINE_JSON(RunInfo, ALWAYS(format, runner_version, started, host, cases, complete, config_digest,
+                            plugin_digests, drivers, driver_failures, peak_bytes_per_s, config)
+                         IF_SET(runner_digest, jobs_digest, file_digests, shard, shards, not_run);
+            field("gaps", value.gaps, !value.shards.empty());)
+
+}  // namespace runner

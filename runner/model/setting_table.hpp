@@ -1,0 +1,96 @@
+// Every key of a job. Config reading, ids, `reproduce`, run.json, resuming and --help follow this
+// table, so a new key is a row here and the code that reads its value.
+#pragma once
+
+#include "model/choices.hpp"
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <variant>
+
+namespace runner {
+
+enum class SettingType : std::uint8_t {
+    structure,  ///< It shapes the job's matrix, and config/ reads it by name.
+    choice,
+    count,  ///< If its default is "auto", that reads as 0.
+    duration,
+    text,
+    reason,  ///< Text, for which true and false are mistakes.
+    file,    ///< "" is none.
+    folder,
+};
+
+namespace trait {
+
+/// A list gives a case for each value, and `exclude` can match it.
+inline constexpr unsigned axis = 1U << 0U;
+/// Stands among an id's settings when it is asked for.
+inline constexpr unsigned in_id = 1U << 1U;
+/// Changes the speed and not the result, so cases that differ only there are rivals.
+inline constexpr unsigned tuning = 1U << 2U;
+/// A run may be resumed, and its shards merged, with another value.
+inline constexpr unsigned may_change = 1U << 3U;
+/// Is about judging a case, so `reproduce` leaves it out.
+inline constexpr unsigned judging = 1U << 4U;
+/// An `include` entry cannot set it.
+inline constexpr unsigned whole_job = 1U << 5U;
+
+}  // namespace trait
+
+struct Setting {
+    const char* name;
+    SettingType type;
+    unsigned traits;
+    const char* help;
+    std::variant<const char*, std::int64_t, double> fallback = "";
+    std::span<const char* const> choices{};
+    std::int64_t min = 0;
+    std::int64_t max = INT64_MAX;
+
+    [[nodiscard]] constexpr bool has(unsigned wanted) const { return (traits & wanted) != 0; }
+};
+
+template <NamedChoice Choice>
+inline constexpr auto choice_names = names_of(Choice{});
+
+template <NamedChoice Choice>
+constexpr Setting choice_setting(const char* name, unsigned traits, const char* help) {
+    return {name, SettingType::choice, traits, help, choice_names<Choice>[0], choice_names<Choice>};
+}
+
+/// Of two axes, the earlier changes more slowly from case to case.
+inline constexpr auto setting_table = [] {
+    using enum SettingType;
+    using namespace trait;
+    constexpr std::int64_t most_iterations = 1'000'000;
+    return std::to_array<Setting>({
+        {"plugin", structure, whole_job, "A plugin's name, or the path of its library"},
+        {"name", structure, 0, "Begins the cases' ids"},
+        {"device", structure, axis, "auto, all, gpu, cpu, part of a name, a label or indices"},
+        {"sizes", structure, axis, "Numbers, or ranges that double, as 2^10..2^20"},
+        {"params", structure, axis, "The workload's parameters"},
+        choice_setting<Build>("build", axis, "How kernels reach the driver"),
+        choice_setting<Cache>("cache", axis | in_id, "cold empties the caches before each phase"),
+        choice_setting<Queue>("queue", axis | in_id, "The kind of command queue"),
+        choice_setting<LeadIn>("lead_in", axis | in_id, "An untimed kernel before timed ones"),
+        choice_setting<ClockChoice>("clock", axis | in_id, "What times the commands"),
+        {"kernel", file, axis | in_id | tuning, "Your own .cl or .spv"},
+        {"build_options", text, axis | in_id | tuning, "Passed to the driver's compiler"},
+        {"include_root", folder, may_change, "Where relative -I folders start"},
+        {"iterations", count, 0, "Timed iterations", "auto", {}, 1, most_iterations},
+        {"warmup", count, 0, "Untimed iterations", std::int64_t{1}, {}, 0, most_iterations},
+        {"seed", count, 0, "For random inputs", std::int64_t{1}},
+        {"timeout", duration, may_change, "The seconds that a case may take", 600.0},
+        choice_setting<Verify>("verify", 0, "Which iterations are checked"),
+        choice_setting<Guards>("guards", 0, "Memory around each buffer that shows stray writes"),
+        choice_setting<Affinity>("affinity", 0, "Whether a CPU driver's threads are kept apart"),
+        {"expect_failure", reason, judging, "The reason for a known failure"},
+        {"min_devices", structure, 0, "Refuses the run if the job has fewer devices"},
+        {"include", structure, whole_job, "Cases to add"},
+        {"exclude", structure, whole_job, "Cases to drop"},
+    });
+}();
+
+}  // namespace runner

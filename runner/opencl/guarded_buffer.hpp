@@ -1,0 +1,38 @@
+// A device buffer between two guards: stretches of known bytes that show a stray write.
+#pragma once
+
+#include "opencl/timeline.hpp"
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace runner {
+
+class GuardedBuffer {
+public:
+    /// On each side. A multiple of any device's alignment and of the host's pages.
+    static constexpr std::uint64_t guard_bytes = 32768;
+
+    /// Buffers of different `number` have different guards, or a copy from one to another would
+    /// not show. Without `guarded` it is a plain buffer.
+    GuardedBuffer(const cl::Context& context, Timeline& timeline, std::uint64_t bytes,
+                  std::size_t number, bool guarded);
+
+    [[nodiscard]] cl_mem handle() const { return inner_(); }
+    [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
+
+    /// Enqueues reading the guards. Once that has ended, `stray_write` tells what it found.
+    void read_guards(Timeline& timeline);
+    /// The changed byte nearest to the buffer, counted from the buffer's start.
+    [[nodiscard]] std::optional<std::int64_t> stray_write() const;
+
+private:
+    std::uint64_t bytes_;
+    const std::vector<std::byte>* pattern_ = nullptr;
+    cl::Buffer whole_;
+    cl::Buffer inner_;
+    std::vector<std::byte> seen_;
+};
+
+}  // namespace runner

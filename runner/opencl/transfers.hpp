@@ -1,0 +1,24 @@
+// Commands that move and set a buffer's bytes. None waits for its command to end.
+#pragma once
+
+#include "opencl/timeline.hpp"
+
+#include <cstdint>
+#include <span>
+
+namespace runner {
+
+/// How data travels between a host array and a device buffer, numbered as in the plugin interface.
+enum class HostMemory : std::uint8_t { pageable, pinned, mapped };
+
+void enqueue_write(Timeline& timeline, cl_mem to, std::uint64_t offset,
+                   std::span<const std::byte> from, HostMemory kind = HostMemory::pageable);
+void enqueue_read(Timeline& timeline, cl_mem from, std::uint64_t offset, std::span<std::byte> to,
+                  HostMemory kind = HostMemory::pageable);
+void enqueue_copy(Timeline& timeline, cl_mem from, cl_mem to, std::uint64_t offset_in_to,
+                  std::uint64_t bytes);
+/// Sets the first `bytes`, a multiple of the pattern's size, which is a power of two up to 128.
+void enqueue_fill(Timeline& timeline, cl_mem buffer, std::uint64_t bytes,
+                  std::span<const std::byte> pattern);
+
+}  // namespace runner

@@ -1,0 +1,48 @@
+#include "programs/build_options.hpp"
+
+#include "model/error.hpp"
+#include "text/text.hpp"
+
+namespace runner {
+
+std::vector<std::string> option_words(const std::string& text) {
+    std::vector<std::string> words{""};
+    bool quoted = false;
+    for (const char character : text) {
+        if (character == '"') quoted = !quoted;
+        if (quoted || (character != ' ' && character != '\t' && character != '\n')) {
+            words.back() += character;
+        } else {
+            words.emplace_back();
+        }
+    }
+    std::erase(words, "");
+    return words;
+}
+
+BuildOptions parse_build_options(const std::string& text) {
+    BuildOptions options;
+    const std::vector<std::string> words = option_words(text);
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        if (!words[i].starts_with("-I")) {
+            options.others.push_back(words[i]);
+            continue;
+        }
+        const bool apart = words[i] == "-I" && i + 1 < words.size();
+        const std::string folder = apart ? words[++i] : words[i].substr(2);
+        options.include_folders.emplace_back(replaced(folder, "\"", ""));
+    }
+    return options;
+}
+
+fs::path find_include_folder(const fs::path& written, const fs::path& root) {
+    for (const fs::path& folder : {root / written, written}) {
+        if (is_folder(folder)) return resolved_path(folder);
+    }
+    if (written.is_absolute()) throw Refusal{"-I {}: there is no such folder", written.string()};
+    const fs::path here = fs::current_path();
+    throw Refusal{"-I {}: there is no such folder in {}{}", written.string(), here.string(),
+                  root.empty() || root == here ? "" : " or in " + root.string()};
+}
+
+}  // namespace runner

@@ -1,0 +1,54 @@
+#include "programs/include_path.hpp"
+
+#include "text/text.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+namespace runner {
+namespace {
+
+/// Drivers split options at spaces, whatever the quotes, so folders go by their descriptors.
+std::string name_for_driver(const Descriptor& folder) {
+    return fmt::format("/proc/self/fd/{}", folder.get());
+}
+
+}  // namespace
+
+IncludePath::IncludePath(const Source& source) : source_{&source} {
+    // The same numbers each time, since a driver's cache goes by the options.
+    constexpr int first_number = 200;
+    for (const fs::path& folder : source.folders) {
+        folders_.emplace_back(fcntl(open_file(folder, O_PATH).get(), F_DUPFD, first_number));
+    }
+    // Drivers look in the working directory before the -I folders. It is left only where that
+    // matters, since they may have been given relative paths too.
+    if (std::ranges::any_of(source.names, is_file)) {
+        working_directory_ = open_file(".", O_PATH);
+        fs::current_path(source.folders.front());
+    }
+}
+
+IncludePath::~IncludePath() {
+    if (working_directory_) [[maybe_unused]]
+        const int failed = fchdir(working_directory_.get());
+}
+
+std::string IncludePath::options() const {
+    // Some drivers' caches would miss a changed header.
+    std::string options = "-DCLRUNNER_SOURCES_" + source_->digest;
+    for (const Descriptor& folder : folders_) options += " -I" + name_for_driver(folder);
+    return options;
+}
+
+std::string IncludePath::readable(std::string log) const {
+    for (std::size_t i = 0; i < folders_.size(); ++i) {
+        log = replaced(log, name_for_driver(folders_[i]), source_->folders[i].string());
+    }
+    return log;
+}
+
+}  // namespace runner

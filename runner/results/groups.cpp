@@ -1,0 +1,63 @@
+#include "results/groups.hpp"
+
+#include <algorithm>
+
+namespace runner {
+namespace {
+
+bool is_timed(const Record& record) {
+    return record.status == Status::passed && record.main_phase() != nullptr;
+}
+
+}  // namespace
+
+std::string id_without(const Record& record, std::span<const std::string> axes) {
+    const auto varies = [&](const std::string& axis) { return std::ranges::count(axes, axis) > 0; };
+    std::string id = record.id;
+    if (varies("device")) id.erase(std::min(id.rfind('/'), id.size()));
+    TextMap kept = record.settings;
+    std::erase_if(kept, [&](const auto& setting) { return varies(setting.first); });
+    const std::string build = "/" + name_of(record.build);
+    const std::string middle = build + id_segment(record.settings);
+    const std::size_t at = id.rfind(middle);
+    if (at == std::string::npos) return id;
+    return id.replace(at, middle.size(), (varies("build") ? "" : build) + id_segment(kept));
+}
+
+Groups::Member Groups::member(const Record& record) {
+    const auto variant = record.params.find("variant");
+    return {std::hash<std::string>{}(record.id),
+            record.build,
+            record.main_phase()->median_ns,
+            record.build_ns,
+            record.build_cache,
+            variant == record.params.end() ? "" : to_text(variant->second)};
+}
+
+std::string Groups::key(const Record& record) const {
+    // Shards from unlike nodes have one label for several models.
+    return id_without(record, axes_of_(record)) + "\n" + record.device.name;
+}
+
+void Groups::add(const Record& record) {
+    if (is_timed(record)) groups_[key(record)].push_back(member(record));
+}
+
+std::span<const Groups::Member> Groups::of(const Record& record) const {
+    if (!is_timed(record)) return {};
+    return groups_.at(key(record));
+}
+
+std::set<std::string> mixed_labels(std::span<const Record> records) {
+    TextMap models;
+    std::set<std::string> mixed;
+    for (const Record& record : records) {
+        const RecordedDevice& device = record.device;
+        if (models.try_emplace(device.label, device.name).first->second != device.name) {
+            mixed.insert(device.label);
+        }
+    }
+    return mixed;
+}
+
+}  // namespace runner

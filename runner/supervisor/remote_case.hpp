@@ -1,0 +1,46 @@
+// A case that is open in a worker, seen from the supervisor.
+#pragma once
+
+#include "supervisor/worker_process.hpp"
+
+#include <vector>
+
+namespace runner {
+
+/// Whatever the workload and the driver do, a failure only ends the case. Calls after that do
+/// nothing. All steps together have the case's `timeout`.
+class RemoteCase {
+public:
+    /// Opens it.
+    RemoteCase(WorkerProcess& worker, const Case& which);
+
+    void sample(Sampling sampling);
+    /// Takes one more sample, and verifies it.
+    void close(bool muted = false);
+
+    [[nodiscard]] bool ended() const { return ended_; }
+    /// So far, with only their names and samples.
+    [[nodiscard]] const std::vector<Phase>& phases() const { return phases_; }
+    [[nodiscard]] std::uint64_t samples() const {
+        return phases_.empty() ? 0 : phases_.front().samples_ns.size();
+    }
+
+    /// Once it has ended.
+    [[nodiscard]] const Record& record() const { return record_; }
+    [[nodiscard]] bool failed_harmlessly() const { return harmless_; }
+
+private:
+    Step step(Request request, Json body);
+    void end(Outcome outcome);
+
+    WorkerProcess* worker_;
+    Deadline deadline_;
+    Clock::time_point opened_ = Clock::now();
+    Record record_;
+    std::uint64_t handle_ = 0;
+    std::vector<Phase> phases_;
+    bool ended_ = false;
+    bool harmless_ = false;
+};
+
+}  // namespace runner

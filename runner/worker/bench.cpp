@@ -1,0 +1,152 @@
+#include "worker/bench.hpp"
+
+#include "json/json.hpp"
+#include "opencl/limits.hpp"
+#include "system/activity.hpp"
+#include "system/digest.hpp"
+#include "system/memory.hpp"
+#include "text/text.hpp"
+
+namespace runner {
+namespace {
+
+/// The runner's own share, once the whole is known to fit.
+MemoryNeed taken_at_first(const Task& task, MemoryNeed planned, std::uint64_t host_available) {
+    const bool cold = task.settings.choice<Cache>("cache") == Cache::cold;
+    const std::uint64_t eviction_bytes = cold ? MemoryStream::eviction_bytes(task.device) : 0;
+    planned.add(eviction_bytes, 0);
+    skip_unless_it_fits(planned, task.device, host_available);
+    return {.device_bytes = eviction_bytes};
+}
+
+PhaseRecorder::Method timing_method(const Settings& settings, Session& session, Outcome& outcome) {
+    const auto asked = settings.choice<ClockChoice>("clock");
+    const PhaseClock clock = session.clock(asked);
+    if (clock == PhaseClock::device) {
+        return {clock, session.lead_in(settings.choice<LeadIn>("lead_in"))};
+    }
+    if (asked == ClockChoice::automatic) {
+        outcome.warn(fmt::format(
+            "timed by the host's clock, because the driver's timestamps are not real: {}",
+            session.habits().false_timestamps));
+    }
+    return {clock, nullptr};
+}
+
+}  // namespace
+
+void publish(const Outcome& outcome) {
+    publish_progress(encode_message(outcome));
+}
+
+Bench::Bench(Task task, Session& session, const MemoryNeed& planned, Outcome& outcome)
+    : task_{std::move(task)},
+      session_{&session},
+      outcome_{&outcome},
+      host_available_{available_memory_bytes()},
+      taken_{taken_at_first(task_, planned, host_available_)},
+      timeline_{&session.timeline(task_.settings.choice<Queue>("queue"))},
+      // Before every phase, since an upload would warm the cache for the kernel after it.
+      phases_{*timeline_, timing_method(task_.settings, session, outcome),
+              [this] {
+                  if (eviction_) eviction_->read();
+              }},
+      buffers_{session, *timeline_, task_.settings.choice<Guards>("guards"), outcome},
+      host_arrays_{session, *timeline_} {
+    outcome.guarded = false;
+    if (taken_.device_bytes > 0) eviction_.emplace(session, *timeline_, taken_.device_bytes);
+}
+
+void Bench::reserve(std::uint64_t device_bytes, std::uint64_t host_bytes) {
+    taken_.add(device_bytes, host_bytes);
+    skip_unless_it_fits(taken_, session_->device(), host_available_);
+}
+
+cl_mem Bench::buffer(const std::string& name, Role role, std::uint64_t bytes,
+                     const void* contents) {
+    reserve(bytes, role == Role::in_place ? bytes : 0);
+    return buffers_.create(name, role, bytes, contents);
+}
+
+std::span<std::byte> Bench::host_array(HostMemory kind, std::uint64_t bytes, bool is_output) {
+    // A pinned array is one buffer of the driver's.
+    if (kind == HostMemory::pinned) taken_.largest_buffer = std::max(taken_.largest_buffer, bytes);
+    reserve(0, bytes);
+    return host_arrays_.create(kind, bytes, is_output);
+}
+
+void Bench::reset(bool verified) {
+    buffers_.reset(verified);
+    // No kernel can gain from what a host array holds.
+    if (verified) host_arrays_.poison_outputs();
+    timeline_->wait();
+}
+
+ProgramRequest Bench::under_test(ProgramRequest request) const {
+    request.build = task_.settings.choice<Build>("build");
+    request.replacement = task_.settings.text("kernel");
+    request.options = task_.settings.text("build_options");
+    request.include_root = task_.settings.text("include_root");
+    return request;
+}
+
+cl_kernel Bench::kernel(const ProgramRequest& request, const std::string& name, bool counted) {
+    bool fresh = false;
+    const Program program = session_->builder().program(request, [&](const Program& found) {
+        fresh = counted && counted_programs_.insert(found.digest + request.defines).second;
+        if (fresh) count(found);
+    });
+    if (fresh) {
+        outcome_->build_ns += program.build_ns;
+        if (counted_programs_.size() == 1 || program.cache != BuildCache::worker) {
+            outcome_->build_cache = program.cache;
+        }
+    }
+    return kernels_.emplace_back(program.kernel(name))();
+}
+
+void Bench::count(const Program& program) {
+    std::string& digest = outcome_->kernel_digest;
+    digest = digest.empty() ? program.digest : digest_of(digest + program.digest);
+    outcome_->build_route = program.route;
+    publish(*outcome_);
+}
+
+std::int64_t Bench::macro(ProgramRequest request, const std::string& name, std::int64_t usual) {
+    const auto in_options = [&](const std::string& text) {
+        return request.options.find(text) != std::string::npos;
+    };
+    const bool may_differ = !request.replacement.empty() || in_options(name) || in_options("-I");
+    if (request.build != Build::source || !may_differ) return usual;
+    request.appendix = replaced(read_file(data_folder() / "kernels/read_macro.cl"), "MACRO", name);
+    cl::Kernel reader = session_->builder().program(request).kernel("clrunner_read_macro");
+    auto value = static_cast<cl_int>(usual);
+    const cl::Buffer answer{session_->context(), CL_MEM_READ_WRITE, sizeof(value)};
+    const std::span bytes = std::as_writable_bytes(std::span{&value, 1});
+    constexpr std::size_t one = 1;
+    reader.setArg(0, answer);
+    enqueue_write(*timeline_, answer(), 0, bytes);
+    timeline_->launch(reader(), {{&one, 1}, &one});
+    enqueue_read(*timeline_, answer(), 0, bytes);
+    timeline_->wait();
+    return value;
+}
+
+PhaseClock Bench::transfer_clock(HostMemory kind) const {
+    const bool host_copies = kind == HostMemory::mapped ||
+                             (kind == HostMemory::pageable && !task_.device.shares_host_memory);
+    return host_copies ? PhaseClock::host : PhaseClock::device;
+}
+
+void Bench::launch(cl_kernel kernel, Range range) {
+    buffers_.note_launch();
+    if (muted_) return timeline_->mark();
+    // Before OpenCL 2.0, a driver that is left to pick does not take the required size.
+    const auto required = required_work_group(kernel, session_->handle());
+    if (range.local == nullptr && required) range.local = required->data();
+    skip_unless_launchable(kernel, session_->handle(),
+                           {range.local, range.local == nullptr ? 0 : range.global.size()});
+    timeline_->launch(kernel, range);
+}
+
+}  // namespace runner

@@ -1,0 +1,74 @@
+// All that an open case has of its device. Every workload gets its memory, kernels, launches and
+// clocks here, and so the same guards and the same timing.
+#pragma once
+
+#include "model/task.hpp"
+#include "opencl/session.hpp"
+#include "worker/bandwidth.hpp"
+#include "worker/buffers.hpp"
+#include "worker/host_arrays.hpp"
+#include "worker/memory_budget.hpp"
+#include "worker/phase_recorder.hpp"
+
+#include <optional>
+#include <set>
+
+namespace runner {
+
+class Bench {
+public:
+    /// Skips the case unless what it `planned` fits. What is learnt of the case goes into `outcome`
+    /// as it comes, so that a failure keeps it.
+    Bench(Task task, Session& session, const MemoryNeed& planned, Outcome& outcome);
+    Bench(const Bench&) = delete;
+    Bench& operator=(const Bench&) = delete;
+    ~Bench() { timeline_->abandon(); }
+
+    [[nodiscard]] const Task& task() const { return task_; }
+    [[nodiscard]] Session& session() const { return *session_; }
+    [[nodiscard]] Timeline& timeline() const { return *timeline_; }
+    Buffers& buffers() { return buffers_; }
+    PhaseRecorder& phases() { return phases_; }
+
+    /// Skips the case once its memory no longer fits.
+    void reserve(std::uint64_t device_bytes, std::uint64_t host_bytes);
+    cl_mem buffer(const std::string& name, Role role, std::uint64_t bytes, const void* contents);
+    std::span<std::byte> host_array(HostMemory kind, std::uint64_t bytes, bool is_output);
+    /// Sets the case's memory back for an iteration.
+    void reset(bool verified);
+
+    /// With the case's `build`, `kernel` and `build_options`.
+    [[nodiscard]] ProgramRequest under_test(ProgramRequest request) const;
+    /// A program that is `counted` goes into the case's digest and build time.
+    cl_kernel kernel(const ProgramRequest& request, const std::string& name, bool counted);
+    /// What the macro comes to in that program, or `usual` if it cannot have been changed.
+    std::int64_t macro(ProgramRequest request, const std::string& name, std::int64_t usual);
+
+    /// Events miss the copying that the host does: through a mapping, or through the staging buffer
+    /// that a discrete device needs for pageable memory.
+    [[nodiscard]] PhaseClock transfer_clock(HostMemory kind) const;
+    void launch(cl_kernel kernel, Range range);
+    void mute_launches(bool muted) { muted_ = muted; }
+
+private:
+    void count(const Program& program);
+
+    Task task_;
+    Session* session_;
+    Outcome* outcome_;
+    std::uint64_t host_available_;
+    MemoryNeed taken_;
+    Timeline* timeline_;
+    std::optional<MemoryStream> eviction_;
+    PhaseRecorder phases_;
+    std::vector<cl::Kernel> kernels_;
+    Buffers buffers_;
+    HostArrays host_arrays_;
+    std::set<std::string> counted_programs_;
+    bool muted_ = false;
+};
+
+/// Leaves the outcome so far where the supervisor finds it after a crash or a hang.
+void publish(const Outcome& outcome);
+
+}  // namespace runner

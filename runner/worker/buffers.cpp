@@ -1,0 +1,151 @@
+#include "worker/buffers.hpp"
+
+#include "model/error.hpp"
+#include "opencl/limits.hpp"
+#include "text/units.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace runner {
+namespace {
+
+/// Hashes stand in for a copy of an input, which could be gigabytes.
+constexpr std::size_t hashed_piece = 4096;
+
+std::vector<std::size_t> hash_pieces(std::span<const std::byte> bytes) {
+    const std::string_view text{reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+    std::vector<std::size_t> hashes;
+    for (std::size_t at = 0; at < text.size(); at += hashed_piece) {
+        hashes.push_back(std::hash<std::string_view>{}(text.substr(at, hashed_piece)));
+    }
+    return hashes;
+}
+
+std::string argument_text(cl_kernel kernel, cl_uint index) {
+    std::array<char, 1024> name{};
+    clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_NAME, name.size() - 1, name.data(), nullptr);
+    return fmt::format("argument {}{} of kernel {}", index,
+                       name[0] == '\0' ? "" : fmt::format(" ({})", name.data()),
+                       kernel_name(kernel));
+}
+
+}  // namespace
+
+cl_mem Buffers::create(const std::string& name, Role role, std::uint64_t bytes,
+                       const void* contents) {
+    const bool has_room =
+        bytes + 2 * GuardedBuffer::guard_bytes <= session_->device().largest_buffer_bytes;
+    const bool guarded = guards_ == Guards::both_sides && has_room;
+    outcome_->guarded = guarded && (entries_.empty() || outcome_->guarded.value_or(false));
+    if (guards_ == Guards::both_sides && !has_room) {
+        outcome_->warn(fmt::format("a buffer of {} leaves the device no room for its guards",
+                                   bytes_text(bytes)));
+    }
+    Entry& entry = entries_.emplace_back(
+        Entry{{session_->context(), *timeline_, bytes, entries_.size(), guarded}, name, role});
+    if (contents == nullptr) {
+        // An output is poisoned before its first use.
+        if (role != Role::output) set_all(entry, std::byte{0});
+        if (role == Role::input) entry.role = Role::state;
+        return entry.memory.handle();
+    }
+    const std::span values{static_cast<const std::byte*>(contents), bytes};
+    if (role == Role::input) entry.piece_hashes = hash_pieces(values);
+    if (role == Role::in_place) entry.first_contents.assign(values.begin(), values.end());
+    enqueue_write(*timeline_, entry.memory.handle(), 0, values);
+    timeline_->wait();
+    return entry.memory.handle();
+}
+
+Buffers::Entry* Buffers::find(cl_mem buffer) {
+    const auto found = std::ranges::find(entries_, buffer,
+                                         [](const Entry& entry) { return entry.memory.handle(); });
+    return found == entries_.end() ? nullptr : &*found;
+}
+
+void Buffers::note_write(cl_mem buffer, std::uint64_t offset, std::uint64_t bytes) {
+    Entry* entry = find(buffer);
+    if (entry == nullptr) return;
+    if (entry->role == Role::input) entry->role = Role::state;
+    if (!launched_ && offset == 0 && bytes == entry->memory.bytes()) entry->uploaded = true;
+}
+
+void Buffers::note_argument(cl_kernel kernel, cl_uint index, cl_mem buffer) {
+    Entry* entry = find(buffer);
+    if (entry != nullptr && entry->argument.first == nullptr) entry->argument = {kernel, index};
+}
+
+void Buffers::set_all(const Entry& entry, std::byte byte) {
+    // CPU drivers copy the pattern again and again, so one byte is ten times as slow as 64.
+    const std::uint64_t widest = session_->device().type == DeviceType::cpu ? 64 : 4;
+    const std::uint64_t bytes = entry.memory.bytes();
+    const std::vector pattern(std::uint64_t{1} << std::countr_zero(bytes | widest), byte);
+    enqueue_fill(*timeline_, entry.memory.handle(), bytes, pattern);
+}
+
+void Buffers::reset(bool verified) {
+    for (Entry& entry : entries_) {
+        // No kernel sees what an upload replaces, but a driver may drop the upload.
+        const bool replaced = std::exchange(entry.uploaded, false) && !verified;
+        if (entry.role == Role::output && !replaced) set_all(entry, poison_byte);
+        if (entry.role != Role::in_place) continue;
+        if (entry.first_contents.empty()) {
+            set_all(entry, std::byte{0});
+        } else {
+            enqueue_write(*timeline_, entry.memory.handle(), 0, entry.first_contents);
+        }
+    }
+    launched_ = false;
+}
+
+std::string Buffers::title(const Entry& entry) const {
+    const auto [kernel, index] = entry.argument;
+    if (!entry.name.empty()) return "buffer " + entry.name;
+    if (kernel != nullptr) return "the buffer that is " + argument_text(kernel, index);
+    return fmt::format("buffer {}, counted in the order of their making",
+                       &entry - entries_.data() + 1);
+}
+
+void Buffers::check_guards() {
+    timeline_->wait();
+    for (Entry& entry : entries_) entry.memory.read_guards(*timeline_);
+    timeline_->wait();
+    for (const Entry& entry : entries_) {
+        const auto offset = entry.memory.stray_write();
+        if (!offset) continue;
+        throw CaseFailure{Status::wrong,
+                          "a write {} {}: at byte offset {}, and it has {}",
+                          *offset < 0 ? "before the start of" : "past the end of",
+                          title(entry),
+                          *offset,
+                          counted(entry.memory.bytes(), "byte")};
+    }
+}
+
+std::string Buffers::changed_input() {
+    constexpr std::uint64_t at_a_time = 1024 * hashed_piece;
+    std::vector<std::byte> now;
+    for (const Entry& entry : entries_) {
+        if (entry.role != Role::input) continue;
+        const std::uint64_t bytes = entry.memory.bytes();
+        for (std::uint64_t at = 0; at < bytes; at += at_a_time) {
+            now.resize(std::min(at_a_time, bytes - at));
+            enqueue_read(*timeline_, entry.memory.handle(), at, now);
+            timeline_->wait();
+            const std::vector<std::size_t> hashes = hash_pieces(now);
+            const auto* then = &entry.piece_hashes[at / hashed_piece];
+            const auto differing = std::mismatch(hashes.begin(), hashes.end(), then).first;
+            if (differing == hashes.end()) continue;
+            const auto first =
+                at + hashed_piece * static_cast<std::uint64_t>(differing - hashes.begin());
+            return fmt::format(
+                "an input has changed, so later iterations ran on other data: {}, first within "
+                "bytes {} to {}. If the kernel works in place, make it with in_place()",
+                title(entry), first, std::min(first + hashed_piece, bytes) - 1);
+        }
+    }
+    return "";
+}
+
+}  // namespace runner

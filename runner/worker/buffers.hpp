@@ -1,0 +1,71 @@
+// A case's device buffers: guarded, set back before each iteration, and checked after it.
+#pragma once
+
+#include "model/record.hpp"
+#include "opencl/guarded_buffer.hpp"
+#include "opencl/session.hpp"
+#include "opencl/transfers.hpp"
+
+#include <string>
+#include <vector>
+
+namespace runner {
+
+/// As a float or a double it is a NaN.
+inline constexpr std::byte poison_byte{0xff};
+
+/// What becomes of a buffer between iterations. Numbered as in the plugin interface.
+enum class Role : std::uint8_t {
+    state,     ///< Nothing.
+    output,    ///< It is poisoned.
+    input,     ///< Nothing, but kernels are expected to leave it as it is.
+    in_place,  ///< It gets its first contents back.
+};
+
+class Buffers {
+public:
+    Buffers(Session& session, Timeline& timeline, Guards guards, Outcome& outcome)
+        : session_{&session}, timeline_{&timeline}, guards_{guards}, outcome_{&outcome} {}
+
+    /// Null `contents` are zeros, except for an output. `name` may be empty.
+    cl_mem create(const std::string& name, Role role, std::uint64_t bytes, const void* contents);
+
+    /// The host is about to overwrite this part. All of these pass over buffers that are not ours.
+    void note_write(cl_mem buffer, std::uint64_t offset, std::uint64_t bytes);
+    /// So that messages can call the buffer what the kernel calls it.
+    void note_argument(cl_kernel kernel, cl_uint index, cl_mem buffer);
+    void note_launch() { launched_ = true; }
+
+    /// Before each iteration, so that nothing which an earlier one left can pay or pass.
+    void reset(bool verified);
+
+    /// Fails the case if a kernel has written outside a buffer.
+    void check_guards();
+    /// Names an input that no longer holds its contents; "" if there is none.
+    std::string changed_input();
+
+private:
+    struct Entry {
+        GuardedBuffer memory;
+        std::string name;
+        Role role;
+        std::vector<std::byte> first_contents{};
+        std::vector<std::size_t> piece_hashes{};
+        std::pair<cl_kernel, cl_uint> argument{};
+        /// The host overwrote all of it before the last iteration's first launch.
+        bool uploaded = false;
+    };
+
+    Entry* find(cl_mem buffer);
+    void set_all(const Entry& entry, std::byte byte);
+    [[nodiscard]] std::string title(const Entry& entry) const;
+
+    Session* session_;
+    Timeline* timeline_;
+    Guards guards_;
+    Outcome* outcome_;
+    std::vector<Entry> entries_;
+    bool launched_ = true;
+};
+
+}  // namespace runner

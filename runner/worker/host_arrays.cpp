@@ -1,0 +1,51 @@
+#include "worker/host_arrays.hpp"
+
+#include "model/error.hpp"
+#include "worker/buffers.hpp"
+
+#include <cstdlib>
+#include <cstring>
+
+namespace runner {
+namespace {
+
+std::shared_ptr<void> allocate_pages(std::uint64_t bytes) {
+    constexpr std::uint64_t page = 4096;
+    void* memory = std::aligned_alloc(page, (bytes / page + 1) * page);
+    if (memory == nullptr) {
+        throw CaseFailure{Status::error, "the host refused {} bytes of memory", bytes};
+    }
+    return {memory, [](void* pages) { std::free(pages); }};
+}
+
+}  // namespace
+
+std::span<std::byte> HostArrays::create(HostMemory kind, std::uint64_t bytes, bool is_output) {
+    void* memory =
+        owned_.emplace_back(kind == HostMemory::pinned ? pin(bytes) : allocate_pages(bytes)).get();
+    // Untouched pages all map to one page of zeros, which would flatter a transfer.
+    std::memset(memory, 0, bytes);
+    const std::span array{static_cast<std::byte*>(memory), bytes};
+    if (is_output) outputs_.push_back(array);
+    return array;
+}
+
+void HostArrays::poison_outputs() {
+    for (const std::span<std::byte> array : outputs_) {
+        std::memset(array.data(), std::to_integer<int>(poison_byte), array.size());
+    }
+}
+
+/// OpenCL has no call for pinned memory, but drivers pin what they map for such a buffer.
+std::shared_ptr<void> HostArrays::pin(std::uint64_t bytes) {
+    const cl::Buffer backing{session_->context(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes};
+    timeline_->wait();
+    const cl::CommandQueue& queue = timeline_->queue();
+    return {queue.enqueueMapBuffer(backing, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes),
+            [backing, queue](void* mapped) {
+                clEnqueueUnmapMemObject(queue(), backing(), mapped, 0, nullptr, nullptr);
+                clFinish(queue());
+            }};
+}
+
+}  // namespace runner

@@ -1,0 +1,30 @@
+// A case's host memory. It outlives the workload, so no command can be left without its array.
+#pragma once
+
+#include "opencl/session.hpp"
+#include "opencl/transfers.hpp"
+
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace runner {
+
+class HostArrays {
+public:
+    HostArrays(Session& session, Timeline& timeline) : session_{&session}, timeline_{&timeline} {}
+
+    /// Zeros.
+    std::span<std::byte> create(HostMemory kind, std::uint64_t bytes, bool is_output);
+    void poison_outputs();
+
+private:
+    std::shared_ptr<void> pin(std::uint64_t bytes);
+
+    Session* session_;
+    Timeline* timeline_;
+    std::vector<std::shared_ptr<void>> owned_;
+    std::vector<std::span<std::byte>> outputs_;
+};
+
+}  // namespace runner

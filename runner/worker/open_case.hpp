@@ -1,0 +1,35 @@
+// A case between its opening and its closing. The supervisor decides how long that is.
+#pragma once
+
+#include "worker/workload.hpp"
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+namespace runner {
+
+/// Any failure ends the case, and becomes the status of the step's outcome.
+class OpenCase {
+public:
+    /// Plans and sets up. `session` opens the device when it is first needed.
+    Step open(const Task& task, const std::function<Session&()>& session);
+    Step sample(const Sampling& sampling);
+    /// Takes a last sample, verifies it, and saves the outputs.
+    Step close(const Sampling& sampling);
+
+private:
+    Step attempt(const std::function<void(Step&)>& action);
+    void iterate(const Sampling& sampling, bool verified);
+    void verify();
+
+    Outcome outcome_;
+    std::optional<Bench> bench_;
+    std::unique_ptr<Workload> workload_;
+    bool has_run_ = false;
+};
+
+/// What the workload makes of a case, with no device.
+Planned plan_case(const Task& task);
+
+}  // namespace runner
