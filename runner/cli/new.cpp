@@ -1,6 +1,10 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "config/device_selector.hpp"
+#include "config/draft.hpp"
 #include "results/tally.hpp"
+#include "supervisor/interrupt.hpp"
+#include "supervisor/kernel_file.hpp"
 #include "text/text.hpp"
 
 #include <set>
@@ -55,14 +59,58 @@ int write_project(const std::string& folder) {
     return exit_ok;
 }
 
+struct NewOptions {
+    std::string name;
+    std::optional<std::string> source;
+    std::string device = "auto";
+};
+
+int write_config(const NewOptions& options, const std::string& source) {
+    const std::string ending = lower_case(fs::path{options.name}.extension().string());
+    const fs::path config = options.name + (ending == ".yaml" || ending == ".yml" ? "" : ".yaml");
+    if (fs::path{options.name}.filename().empty())
+        throw Refusal{"'{}' cannot name a config", options.name};
+    if (fs::symlink_status(config).type() != fs::file_type::not_found) {
+        throw Refusal{"{} already exists; nothing was written", config.string()};
+    }
+    if (!is_file(source)) throw Refusal{"there is no kernel file {}", source};
+    catch_interruptions();
+    WorkerCatalog catalog = CatalogOptions{}.open();
+    const Selection selection = select_devices(options.device, catalog.inventory());
+    if (selection.devices.empty())
+        throw Refusal{"no device matches '{}'. {}", options.device,
+                      inventory_help(catalog.inventory())};
+    const KernelFile kernels =
+        inspect_kernel_file(fs::absolute(source), *selection.devices.front());
+    const fs::path folder = resolved_path(fs::absolute(config).parent_path());
+    const fs::path from_config =
+        (resolved_path(fs::absolute(source).parent_path()) / fs::path{source}.filename())
+            .lexically_proximate(folder);
+    replace_file(config, draft_config(from_config, kernels));
+    print_result(
+        fmt::format("Wrote {0}. Its comments say what to fill in. To run it, and then to check "
+                    "it:\n\n  {1} {2}\n  {1} check {2}\n",
+                    config.string(), shell_word(runner_as_typed()), shell_word(config.string())));
+    return exit_ok;
+}
+
 }  // namespace
 
 Action declare_new(CLI::App& app) {
-    const auto name = std::make_shared<std::string>();
-    app.add_option("NAME", *name, "The plugin's name, and its new folder")
+    const auto options = std::make_shared<NewOptions>();
+    app.add_option("NAME", options->name,
+                   "The plugin's name and folder, or with --from the config's name")
         ->type_name("")
         ->required();
-    return [name] { return write_project(*name); };
+    app.add_option("--from", options->source,
+                   "Write NAME.yaml for the kernels of this .cl or .spv file")
+        ->type_name("FILE");
+    app.add_option("--device", options->device, "The device that compiles it (auto)")
+        ->type_name("SELECTOR");
+    return [options] {
+        return options->source ? write_config(*options, *options->source)
+                               : write_project(options->name);
+    };
 }
 
 }  // namespace runner

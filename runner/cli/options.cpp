@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "config/numbers.hpp"
+#include "text/numbers.hpp"
 
 namespace runner {
 

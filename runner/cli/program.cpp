@@ -27,8 +27,8 @@ constexpr std::array<Command, 7> commands{{
     {"report", "Render results as HTML, CSV, JUnit, Markdown or Google Benchmark JSON",
      declare_report},
     {"merge", "Join the shards of one run", declare_merge},
-    {"new", "Write a plugin project", declare_new},
-    {"check", "Test a plugin against the interface's rules", declare_check},
+    {"new", "Write a workload for a kernel file, or a plugin project", declare_new},
+    {"check", "Test that a config or a plugin holds up and can fail", declare_check},
 }};
 
 std::string key_list() {

@@ -3,9 +3,9 @@
 #include "cli/console.hpp"
 #include "cli/progress.hpp"
 #include "cli/run_output.hpp"
-#include "config/numbers.hpp"
 #include "supervisor/interrupt.hpp"
 #include "supervisor/shards.hpp"
+#include "text/numbers.hpp"
 
 namespace runner {
 namespace {
@@ -14,6 +14,7 @@ struct RunOptions : RunRequest {
     CatalogOptions catalog;
     bool json = false;
     bool quiet = false;
+    bool verbose = false;
 };
 
 void check_usage(const RunOptions& options) {
@@ -39,7 +40,7 @@ int run_configs(const RunOptions& options) {
     }
     Progress progress{options.quiet};
     const RunEnding ending = carry_out(options, std::move(run), progress.observer());
-    const int code = ending.exit_code(print_run(ending, options.json));
+    const int code = ending.exit_code(print_run(ending, options.json, options.verbose));
     if (code == exit_refused && ending.not_run == 0)
         print_diagnostic("runner: every case was skipped");
     return code;
@@ -63,6 +64,12 @@ Action declare_run(CLI::App& app) {
     add_repeated(app, "--set", "KEY=VALUE", request.assignments,
                  "Override a config key: sizes=2^10, params.type=u32");
     add_repeated(app, "--filter", "TEXT", request.filters, "Only cases whose id contains this");
+    add_parsed("--job", "N", "Only job N, from 1, without its include, exclude and min_devices",
+               [&request](const std::string& text) {
+                   const std::int64_t number = parse_integer(text);
+                   if (number < 1) throw Refusal{"--job counts from 1"};
+                   request.job = static_cast<std::size_t>(number);
+               });
     app.add_flag("--dry-run", options->dry_run, "Check the configs and list their cases");
     app.add_flag("--resume", campaign.resume, "Run only what --out has no result for");
     app.add_flag("--rerun-failed", campaign.rerun_failed, "Resume, and repeat the failures");
@@ -82,6 +89,13 @@ Action declare_run(CLI::App& app) {
         "Do not measure peak bandwidth");
     options->catalog.declare(app);
     app.add_flag("--json", options->json, "Print JSON in place of tables");
+    add_parsed("--keep-builds", "DIR", "Save each program's source, build log and binary",
+               [&request](const std::string& text) {
+                   if (text.empty()) throw Refusal{"--keep-builds is empty"};
+                   request.keep_builds = fs::absolute(text);
+               });
+    app.add_flag("--verbose", options->verbose,
+                 "Show compiler warnings, each kernel's share, and what kernels print");
     app.add_flag("--quiet", options->quiet, "Show no progress");
     return [options] { return run_configs(*options); };
 }

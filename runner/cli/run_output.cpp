@@ -29,9 +29,10 @@ void print_run_as_json(const RunEnding& ending, const LastAttempts& records, con
     print_result("\n]}\n");
 }
 
-void print_run_as_text(const RunEnding& ending, const LastAttempts& records, const Tally& tally) {
+void print_run_as_text(const RunEnding& ending, const LastAttempts& records, const Tally& tally,
+                       bool verbose) {
     const Style style = Style::for_descriptor(STDOUT_FILENO);
-    print_tables(records, style, print_result);
+    print_tables(records, style, verbose, print_result);
     print_failures(records, style, print_result);
     if (ending.comparison) print_result(comparison_text(*ending.comparison, style, true) + "\n");
     const std::vector<std::string> failures = read_run_file(ending.folder).driver_failures;
@@ -45,11 +46,15 @@ void print_run_as_text(const RunEnding& ending, const LastAttempts& records, con
 
 }  // namespace
 
-Tally print_run(const RunEnding& ending, bool json) {
+Tally print_run(const RunEnding& ending, bool json, bool verbose) {
     const LastAttempts records{ending.folder, print_warning};
     Tally tally;
     records.for_each([&](const Record& record) { tally.add(record); });
-    (json ? print_run_as_json : print_run_as_text)(ending, records, tally);
+    if (json) {
+        print_run_as_json(ending, records, tally);
+    } else {
+        print_run_as_text(ending, records, tally, verbose);
+    }
     if (ending.not_run > 0) {
         print_diagnostic(fmt::format("stopped with {} not run; to continue, add --resume --out {}",
                                      counted(ending.not_run, "case"),

@@ -1,10 +1,11 @@
 #include "config/axes.hpp"
 
 #include "config/data_files.hpp"
+#include "config/described_job.hpp"
 #include "config/limits.hpp"
-#include "config/numbers.hpp"
 #include "config/values.hpp"
 #include "programs/build_options.hpp"
+#include "text/numbers.hpp"
 #include "text/text.hpp"
 
 #include <algorithm>
@@ -90,9 +91,6 @@ Case Axes::at(std::uint64_t position) const {
         pick(values, value);
         which.axes.set(*row, std::move(value));
     }
-    if (which.axes.asked("build") == nullptr && is_module_path(which.axes.text("kernel"))) {
-        which.axes.set("build", name_of(Build::spirv));
-    }
     pick(devices, which.device);
     return which;
 }
@@ -121,11 +119,11 @@ Axes read_axes(const JobSpec& spec, const Plugin& plugin) {
             axes.settings[&row].push_back(read_setting(*item, row));
         }
     }
-    for (const auto& [name, given] : spec.params) {
+    for (const auto& [name, given] : spec.params(plugin.description != nullptr)) {
         const Parameter* parameter = plugin.parameter(name);
         if (parameter == nullptr && given.shared) continue;
         if (parameter == nullptr) refuse_parameter(given.entry, {&plugin});
-        refuse_name_clash(given.entry, spec);
+        if (!plugin.description) refuse_name_clash(given.entry, spec);
         axes.params[name] = read_parameter_values(given.entry.value, *parameter);
         if (!parameter->is_file()) continue;
         for (const NodePtr& item : items_of(given.entry.value)) {
@@ -142,14 +140,17 @@ Job read_job(const JobSpec& spec, const std::shared_ptr<const Plugin>& plugin, c
     job.plugin = plugin;
     job.name = plugin->name;
     job.place = spec.place.text();
+    if (plugin->description) job.name = default_name(spec);
     if (const NodePtr name = spec.find("name")) job.name = one_line(read_text(*name));
     for (const Setting& row : setting_table) {
         const NodePtr node = spec.find(row.name);
         if (!node || row.type == SettingType::structure || row.has(trait::axis)) continue;
         job.settings.set(row, read_setting(*node, row));
     }
+    check_verification(spec, job);
     if (const NodePtr options = spec.find("build_options")) settle_include_root(options, job);
     for (const auto& [row, values] : axes.settings) {
+        job.origin_sets.insert(row);
         if (row->type == SettingType::file) label_alike_files(values, job);
     }
     for (const auto& [name, values] : axes.params) {

@@ -1,5 +1,6 @@
 #include "config/case_list.hpp"
 
+#include "config/described_job.hpp"
 #include "json/json.hpp"
 
 #include <algorithm>
@@ -22,7 +23,8 @@ std::vector<Case> CaseList::take() {
 
 void CaseList::plan_pending() {
     const Plugin& plugin = *pending_.front().job->plugin;
-    const std::vector<Planned> plans = catalog_->plan(plugin, pending_);
+    const std::vector<Planned> plans =
+        plugin.description ? plan_described(pending_) : catalog_->plan(plugin, pending_);
     for (std::size_t i = 0; i < pending_.size(); ++i) {
         const Planned& planned = plans.at(i);
         if (!planned.refusal.empty()) pending_place_.refuse("{}: {}", plugin.name, planned.refusal);

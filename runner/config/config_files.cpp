@@ -12,40 +12,40 @@ namespace runner {
 namespace {
 
 /// A file's top level, taken apart.
-struct Layout {
+struct TopLevel {
     JobSpec defaults;
     std::vector<JobSpec> jobs;
 };
 
-Layout layout_of(const Node& root) {
-    Layout layout{{root.place}, {}};
+TopLevel top_level_of(const Node& root) {
+    TopLevel top{{root.place}, {}};
     Node single_job{Node::Kind::map, root.place};
     NodePtr jobs;
     for (const Entry& entry : root.map("a config")) {
         if (entry.key == "defaults") {
-            layout.defaults = read_job_spec(*entry.value, Section::defaults);
-            layout.defaults.share_params();
+            top.defaults = read_job_spec(*entry.value, Section::defaults);
+            top.defaults.share_params();
         } else if (entry.key == "jobs") {
             jobs = entry.value;
         } else if (!entry.key.starts_with("x_")) {
             single_job.entries.push_back(entry);
         }
     }
-    layout.jobs = {read_job_spec(single_job, Section::job)};
-    if (!jobs) return layout;
+    top.jobs = {read_job_spec(single_job, Section::job)};
+    if (!jobs) return top;
     if (!single_job.entries.empty()) {
         const Node& key = *single_job.entries.front().written;
         key.place.refuse("'{}' stands beside 'jobs'; move it into 'defaults' or into a job",
                          key.text);
     }
-    layout.jobs.clear();
+    top.jobs.clear();
     for (const NodePtr& job : items_of(jobs)) {
-        if (layout.jobs.size() >= limits::jobs) {
+        if (top.jobs.size() >= limits::jobs) {
             job->place.refuse("more than the limit of {} jobs", limits::jobs);
         }
-        layout.jobs.push_back(read_job_spec(*job, Section::job));
+        top.jobs.push_back(read_job_spec(*job, Section::job));
     }
-    return layout;
+    return top;
 }
 
 class ConfigReader {
@@ -54,10 +54,10 @@ public:
     void add_file(const std::string& name, const fs::path& path, const JobSpec& below,
                   const JobSpec& above) {
         open_.push_back(resolved_path(path));
-        const Layout& layout = load(name, path);
+        const TopLevel& top = load(name, path);
         JobSpec defaults = below;
-        defaults.overlay(layout.defaults);
-        for (const JobSpec& job : layout.jobs) {
+        defaults.overlay(top.defaults);
+        for (const JobSpec& job : top.jobs) {
             if (const NodePtr config = job.find("config")) {
                 add_included(*config, job, defaults, above);
                 continue;
@@ -69,6 +69,16 @@ public:
             count(whole);
         }
         open_.pop_back();
+    }
+
+    void add_named(const std::string& path) {
+        const std::size_t first = result_.jobs.size();
+        add_file(path, fs::absolute(path), {}, {});
+        for (std::size_t i = first; i < result_.jobs.size(); ++i) {
+            result_.jobs[i].config = fs::absolute(path);
+            result_.jobs[i].number = i - first + 1;
+            result_.jobs[i].has_siblings = result_.jobs.size() > first + 1;
+        }
     }
 
     ConfigFiles take() { return std::move(result_); }
@@ -91,7 +101,7 @@ private:
         add_file(fs::proximate(path), path, below, beside);
     }
 
-    const Layout& load(const std::string& name, const fs::path& path) {
+    const TopLevel& load(const std::string& name, const fs::path& path) {
         if (const auto known = files_.find(path); known != files_.end()) return known->second;
         const std::string bytes = read_file(path, limits::file_bytes);
         bytes_read_ += bytes.size();
@@ -103,12 +113,14 @@ private:
         const fs::path folder = is_file(path) ? path.parent_path() : fs::current_path();
         const auto origin = std::make_shared<const Origin>(Origin{name, folder});
         result_.paths.push_back(path);
-        return files_.emplace(path, layout_of(*parse_yaml(bytes, origin))).first->second;
+        return files_.emplace(path, top_level_of(*parse_yaml(bytes, origin))).first->second;
     }
 
     void count(const JobSpec& job) {
         jobs_ += 1 + job.include.size();
-        values_ += job.exclude.size() + 4 * job.params.size();
+        values_ += job.exclude.size();
+        for (const ParameterLayer& layer : job.param_layers)
+            values_ += 4 * layer.map->entries.size();
         if (jobs_ > limits::jobs) {
             job.place.refuse("more than the limit of {} jobs and includes", limits::jobs);
         }
@@ -119,7 +131,7 @@ private:
     }
 
     ConfigFiles result_;
-    std::map<fs::path, Layout> files_;
+    std::map<fs::path, TopLevel> files_;
     std::vector<fs::path> open_;
     std::uint64_t bytes_read_ = 0;
     std::uint64_t jobs_ = 0;
@@ -130,7 +142,7 @@ private:
 
 ConfigFiles read_config_files(const std::vector<std::string>& paths) {
     ConfigReader reader;
-    for (const std::string& path : paths) reader.add_file(path, fs::absolute(path), {}, {});
+    for (const std::string& path : paths) reader.add_named(path);
     return reader.take();
 }
 

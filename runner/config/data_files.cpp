@@ -19,6 +19,30 @@ std::string file_identity(const std::string& path) {
     return fmt::format("{}:{}", facts.st_dev, facts.st_ino);
 }
 
+std::set<std::string> files_read(const Case& which) {
+    const std::vector<std::string> inputs = data_inputs(which);
+    std::set<std::string> files{inputs.begin(), inputs.end()};
+    const Plugin& plugin = *which.job->plugin;
+    files.insert({plugin.path, which.axes.text("kernel")});
+    if (plugin.description) {
+        files.insert(plugin.description->source);
+        for_each_launch(*plugin.description,
+                        [&](const StepSpec& step) { files.insert(step.source); });
+    }
+    files.erase("");
+    return files;
+}
+
+std::vector<std::string> files_written(const Case& which) {
+    std::vector<std::string> files = file_params(which, ParameterType::output);
+    if (const auto& description = which.job->plugin->description) {
+        for (const BufferSpec& buffer : description->buffers) {
+            if (!buffer.save.empty()) files.push_back(buffer.save);
+        }
+    }
+    return files;
+}
+
 }  // namespace
 
 void check_input(const std::string& path) {
@@ -54,20 +78,15 @@ void check_outputs_apart(const std::vector<Case>& cases, const std::vector<std::
     std::set<std::string> read{configs.begin(), configs.end()};
     std::map<std::string, std::pair<const Case*, std::string>> written;
     for (const Case& which : cases) {
-        read.insert(which.job->plugin->path);
-        if (const Value* kernel = which.axes.asked("kernel")) read.insert(to_text(*kernel));
-        for (const auto& [name, value] : which.params) {
-            const ParameterType type = which.job->plugin->parameter(name)->type;
-            if (type == ParameterType::input) read.insert(to_text(value));
-            if (type != ParameterType::output) continue;
-            const std::string path = to_text(value);
+        read.merge(files_read(which));
+        for (const std::string& path : files_written(which)) {
             const auto [other, fresh] = written.try_emplace(file_identity(path), &which, path);
-            if (!fresh) {
-                throw Refusal{
-                    "{}: the output {} is shared by two cases, {} and {}; narrow the "
-                    "job to one case",
-                    which.job->place, path, other->second.first->id, which.id};
-            }
+            if (fresh) continue;
+            if (other->second.first == &which)
+                throw Refusal{"{}: the output {} is named twice", which.job->place, path};
+            throw Refusal{
+                "{}: the output {} is shared by two cases, {} and {}; narrow the job to one case",
+                which.job->place, path, other->second.first->id, which.id};
         }
     }
     for (const std::string& path : read) {

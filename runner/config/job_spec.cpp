@@ -26,6 +26,11 @@ std::vector<std::string> keys_of(Section section) {
         entry.key == "defaults") {
         key.place.refuse("the key '{}' cannot be used here", key.text);
     }
+    for (const char* inner :
+         {"source", "code", "defines", "buffers", "steps", "reference", "work"}) {
+        if (entry.key == inner)
+            key.place.refuse("unknown key '{}' here; it goes under 'workload'", key.text);
+    }
     std::vector<std::string> known = keys_of(section);
     if (section == Section::job) known.insert(known.end(), {"jobs", "defaults"});
     const std::string hint = suggestion(key.text, known);
@@ -72,15 +77,27 @@ NodePtr JobSpec::find(const std::string& key) const {
     return found == settings.end() ? nullptr : found->second;
 }
 
+std::map<std::string, ParameterSpec> JobSpec::params(bool keep_case) const {
+    std::map<std::string, ParameterSpec> all;
+    for (const auto& [map, shared] : param_layers) {
+        for (const Entry& entry : keep_case ? map->entries : map->map("parameters")) {
+            all[keep_case ? entry.written->text : entry.key] = {entry, shared};
+        }
+    }
+    return all;
+}
+
 void JobSpec::overlay(const JobSpec& upper) {
+    if (upper.find("plugin")) settings.erase("workload");
+    if (upper.find("workload")) settings.erase("plugin");
     for (const auto& [key, value] : upper.settings) settings[key] = value;
-    for (const auto& [key, value] : upper.params) params[key] = value;
+    param_layers.insert(param_layers.end(), upper.param_layers.begin(), upper.param_layers.end());
     include.insert(include.end(), upper.include.begin(), upper.include.end());
     exclude.insert(exclude.end(), upper.exclude.begin(), upper.exclude.end());
 }
 
 void JobSpec::share_params() {
-    for (auto& [key, parameter] : params) parameter.shared = true;
+    for (ParameterLayer& layer : param_layers) layer.shared = true;
 }
 
 JobSpec read_job_spec(const Node& map, Section section) {
@@ -89,9 +106,8 @@ JobSpec read_job_spec(const Node& map, Section section) {
     for (const Entry& entry : map.map("settings")) {
         if (std::ranges::count(known, entry.key) == 0) refuse_key(entry, section);
         if (entry.key == "params") {
-            for (const Entry& given : entry.value->map("parameters")) {
-                spec.params[given.key] = {given};
-            }
+            if (!entry.value->exact_map("parameters").empty())
+                spec.param_layers.push_back({entry.value});
         } else if (entry.key == "include" || entry.key == "exclude") {
             (entry.key == "include" ? spec.include : spec.exclude) = items_or_none(entry.value);
         } else {
@@ -101,6 +117,9 @@ JobSpec read_job_spec(const Node& map, Section section) {
                 entry.written->place.refuse("'size' and 'sizes' are one key, and it is repeated");
             }
         }
+    }
+    if (spec.find("plugin") && spec.find("workload")) {
+        spec.find("plugin")->place.refuse("a job has a 'plugin' or a 'workload', not both");
     }
     return spec;
 }

@@ -15,16 +15,27 @@ struct ParameterSpec {
     bool shared = false;
 };
 
+/// One `params` map, as it stands among those of a job.
+struct ParameterLayer {
+    NodePtr map;
+    bool shared = false;
+};
+
 struct JobSpec {
     Place place;
     std::map<std::string, NodePtr> settings{};
-    std::map<std::string, ParameterSpec> params{};
+    std::vector<ParameterLayer> param_layers{};  ///< The later wins.
     std::vector<NodePtr> include{};
     std::vector<NodePtr> exclude{};
+    std::string config{};    ///< The file on the command line that it came from.
+    std::size_t number = 1;  ///< Among that file's jobs.
+    bool has_siblings = false;
 
     /// Null if it is not set.
     [[nodiscard]] NodePtr find(const std::string& key) const;
 
+    /// A described workload's names keep their case, and a plugin's fold.
+    [[nodiscard]] std::map<std::string, ParameterSpec> params(bool keep_case) const;
     /// `upper`'s settings replace these; its `include` and `exclude` entries add to them.
     void overlay(const JobSpec& upper);
     void share_params();

@@ -3,6 +3,7 @@
 #include "config/case_list.hpp"
 #include "config/config_files.hpp"
 #include "config/data_files.hpp"
+#include "config/described_job.hpp"
 #include "config/device_selector.hpp"
 #include "config/limits.hpp"
 #include "config/values.hpp"
@@ -15,16 +16,29 @@
 namespace runner {
 namespace {
 
+void settle_build(Case& which) {
+    std::string kernel = which.axes.text("kernel");
+    if (const auto& description = which.job->plugin->description; description && kernel.empty())
+        kernel = description->source;
+    if (which.axes.asked("build") == nullptr && is_module_path(kernel))
+        which.axes.set("build", name_of(Build::spirv));
+}
+
 class MatrixBuilder {
 public:
-    MatrixBuilder(Catalog& catalog, JobSpec overrides)
-        : catalog_{&catalog}, overrides_{std::move(overrides)} {}
+    MatrixBuilder(Catalog& catalog, const MatrixRequest& request, JobSpec overrides)
+        : catalog_{&catalog}, request_{&request}, overrides_{std::move(overrides)} {}
 
     void add(JobSpec spec) {
         spec.overlay(overrides_);
-        const auto plugin = plugin_of(spec);
+        if (request_->job != 0) {
+            spec.include = spec.exclude = {};
+            spec.settings.erase("min_devices");
+        }
+        spec.has_siblings = spec.has_siblings || !spec.include.empty() || !spec.exclude.empty() ||
+                            spec.find("min_devices");
         const std::vector<NodePtr> includes = std::exchange(spec.include, {});
-        add_part(spec, plugin);
+        add_part(spec);
         spec.exclude.clear();
         for (const NodePtr& entry : includes) {
             JobSpec extra = spec;
@@ -32,14 +46,16 @@ public:
             extra.overlay(read_job_spec(*entry, Section::include));
             extra.overlay(overrides_);
             extra.exclude.clear();
-            add_part(extra, plugin);
+            add_part(extra);
         }
     }
 
     /// Devices come last, so that a fault in the config is named even with no driver installed.
     Matrix finish(const std::vector<std::string>& filters) {
         for (const auto& [place, shared] : shared_params_) {
-            if (!shared.used) refuse_parameter(shared.entry, shared.plugins);
+            // With one job picked, the config's own may be meant for the others.
+            const bool for_others = request_->job != 0 && shared.entry.written->place.line != 0;
+            if (!shared.used && !for_others) refuse_parameter(shared.entry, shared.plugins);
         }
         cases_ = 0;
         for (Part& part : parts_) {
@@ -78,17 +94,24 @@ private:
     };
 
     std::shared_ptr<const Plugin> plugin_of(const JobSpec& spec) {
+        if (spec.find("workload")) return described_.plugin_of(spec);
         const NodePtr node = spec.find("plugin");
-        if (!node) spec.place.refuse("the job has no 'plugin'; `runner plugins` lists them");
+        if (!node)
+            spec.place.refuse(
+                "the job has no 'plugin' and no 'workload'; `runner plugins` lists the plugins");
         const std::string wanted =
             is_plugin_path(read_text(*node)) ? read_path(*node) : folded(trimmed(node->text));
         return at_place(*node, [&](const auto& /*written*/) { return catalog_->plugin(wanted); });
     }
 
-    void add_part(const JobSpec& spec, const std::shared_ptr<const Plugin>& plugin) {
+    void add_part(const JobSpec& spec) {
+        const auto plugin = plugin_of(spec);
         Part part{spec, nullptr, read_axes(spec, *plugin), {}};
         if (part.axes.sizes.empty()) part.axes.sizes = default_sizes(*plugin);
-        part.job = std::make_shared<const Job>(read_job(spec, plugin, part.axes));
+        Job job = read_job(spec, plugin, part.axes);
+        if (plugin->description) job.origin = origin_arguments(spec, job.name);
+        job.keep_builds = request_->keep_builds;
+        part.job = std::make_shared<const Job>(std::move(job));
         if (const NodePtr least = spec.find("min_devices")) {
             part.min_devices =
                 static_cast<std::uint64_t>(read_integer(*least, "min_devices", 0, INT64_MAX));
@@ -101,7 +124,7 @@ private:
 
     void add_exclusion(Part& part, const Node& entry, const Plugin& plugin) {
         JobSpec spec = read_job_spec(entry, Section::exclude);
-        if (spec.settings.empty() && spec.params.empty()) {
+        if (spec.settings.empty() && spec.param_layers.empty()) {
             entry.place.refuse("an empty exclude would match every case");
         }
         // It may stand in `defaults`, over jobs of several plugins.
@@ -114,15 +137,15 @@ private:
             entry.place.refuse("the excludes expand to more than the limit of {} values",
                                limits::expanded_values / 4);
         }
-        if (axes.params.size() == spec.params.size()) {
+        if (axes.params.size() == spec.params(plugin.description != nullptr).size()) {
             part.exclusions.push_back({std::move(spec), std::move(axes), &used});
         }
     }
 
     void note_shared_params(const JobSpec& spec, const Plugin& plugin) {
-        for (const auto& [name, given] : spec.params) {
+        for (const auto& [name, given] : spec.params(plugin.description != nullptr)) {
             if (!given.shared) continue;
-            const std::string key = given.entry.written->place.text() + name;
+            const std::string key = given.entry.written->place.text() + given.entry.key;
             SharedParameter& shared = shared_params_.try_emplace(key, given.entry).first->second;
             shared.plugins.push_back(&plugin);
             shared.used = shared.used || plugin.parameter(name) != nullptr;
@@ -197,6 +220,7 @@ private:
         for (std::uint64_t position = 0; position < end; ++position) {
             Case which = part.axes.at(position);
             which.job = part.job;
+            settle_build(which);
             bool excluded = false;
             for (const Exclusion& exclusion : part.exclusions) {
                 if (exclusion.axes.lacks_its_devices()) continue;
@@ -209,6 +233,8 @@ private:
     }
 
     Catalog* catalog_;
+    const MatrixRequest* request_;
+    DescribedJobs described_;
     JobSpec overrides_;
     std::vector<Part> parts_;
     std::map<std::string, SharedParameter> shared_params_;
@@ -228,7 +254,12 @@ Matrix build_matrix(const MatrixRequest& request, Catalog& catalog) {
     const JobSpec overrides = read_overrides(request.assignments, request.devices);
     ConfigFiles files = read_config_files(request.configs);
     if (request.configs.empty()) files.jobs.push_back({overrides.place});
-    MatrixBuilder builder{catalog, overrides};
+    if (request.job > files.jobs.size()) {
+        throw Refusal{"--job {} is past the end of {}", request.job,
+                      counted(files.jobs.size(), "job")};
+    }
+    if (request.job != 0) files.jobs = {JobSpec{files.jobs[request.job - 1]}};
+    MatrixBuilder builder{catalog, request, overrides};
     for (JobSpec& job : files.jobs) builder.add(std::move(job));
     Matrix matrix = builder.finish(request.filters);
     check_outputs_apart(matrix.cases, files.paths);

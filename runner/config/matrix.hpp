@@ -28,6 +28,8 @@ struct MatrixRequest {
     std::vector<std::string> assignments{};  ///< --set
     std::vector<std::string> devices{};      ///< --device
     std::vector<std::string> filters{};      ///< --filter
+    std::size_t job = 0;                     ///< --job; 0 for all.
+    std::string keep_builds{};
 };
 
 /// A job, or one of its `include` entries, with every setting settled. It has no device if its

@@ -50,6 +50,7 @@ struct Node {
     std::vector<NodePtr> items{};
     std::vector<Entry> entries{};
     std::uint64_t expanded_size = 1;  ///< With aliases written out.
+    bool lost_bang = false;           ///< It began with "! ", which YAML takes for a tag.
 
     /// Refuses anything but one value.
     [[nodiscard]] const std::string& scalar() const {
@@ -60,14 +61,17 @@ struct Node {
         return text;
     }
 
-    /// Refuses anything but a map.
-    [[nodiscard]] const std::vector<Entry>& map(std::string_view what) const {
-        if (kind != Kind::map) {
-            place.refuse("expected {} as 'key: value' pairs, with a space after each colon", what);
-        }
-        return entries;
-    }
+    /// Refuses anything but a map. Its keys are names that keep their case.
+    [[nodiscard]] const std::vector<Entry>& exact_map(std::string_view what) const;
+    /// The same for keys that fold: two spellings of one are a repeat.
+    [[nodiscard]] std::vector<Entry> map(std::string_view what) const;
 };
+
+[[noreturn]] void refuse_repeated_key(const Node& key, const Node& first);
+
+/// For any fault that an unquoted expression may have caused.
+inline constexpr const char* quoting_hint =
+    "; YAML cuts text at , [ ? or : and drops a leading ! unless it is in quotes";
 
 /// A list's items, or the one value that stands in for a list.
 inline std::vector<NodePtr> items_of(const NodePtr& node) {

@@ -1,10 +1,13 @@
 #include "config/values.hpp"
 
 #include "config/limits.hpp"
-#include "config/numbers.hpp"
+#include "described/number.hpp"
 #include "system/host.hpp"
+#include "text/numbers.hpp"
 #include "text/text.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <set>
 
 namespace runner {
@@ -50,8 +53,27 @@ std::string read_folder_path(const Node& node) {
     return path;
 }
 
+/// A number that no `Value` can hold stays text, which expressions read again.
+std::vector<Value> number_or_text(const std::string& written) {
+    const std::string text = trimmed(written);
+    if (number_length(text.substr(text.find_first_of("+-") == 0 ? 1 : 0)) == 0) return {written};
+    const std::optional<Number> number =
+        text.find("..") == std::string::npos ? parse_number(text) : std::nullopt;
+    if (!number) {
+        const std::vector<std::int64_t> range = parse_integers(text, true);
+        return {range.begin(), range.end()};
+    }
+    const std::optional<Whole> whole = number->whole();
+    const bool minus_zero = number->value == 0 && std::signbit(number->value) && !number->exact;
+    if (whole && *whole >= INT64_MIN && *whole <= INT64_MAX && !minus_zero)
+        return {static_cast<std::int64_t>(*whole)};
+    return {number->exact ? Value{number->text()} : Value{number->value}};
+}
+
 void append_values(const Node& item, const Parameter& parameter, std::vector<Value>& values) {
-    if (parameter.type == ParameterType::text) {
+    if (parameter.type == ParameterType::any) {
+        std::ranges::copy(at_place(item, number_or_text), std::back_inserter(values));
+    } else if (parameter.type == ParameterType::text) {
         values.emplace_back(item.scalar());
     } else if (parameter.is_file()) {
         values.emplace_back(read_path(item));

@@ -28,16 +28,17 @@ std::vector<Entry> entries_from(const std::vector<NodePtr>& children) {
     for (std::size_t i = 0; i + 1 < children.size(); i += 2) {
         const NodePtr& written = children[i];
         const NodePtr& value = children[i + 1];
-        if (written->kind != Kind::scalar) written->place.refuse("a key must be a name");
+        if (written->kind != Kind::scalar)
+            written->place.refuse("a key must be a name{}", quoting_hint);
         std::string key = folded(written->text);
-        if (const auto [first, fresh] = seen.emplace(key, written.get()); !fresh) {
-            written->place.refuse("the key '{}' is repeated; it is also at {}", written->text,
-                                  first->second->place.text());
+        if (const auto [first, fresh] = seen.emplace(written->text, written.get()); !fresh) {
+            refuse_repeated_key(*written, *first->second);
         }
         if (value->kind == Kind::empty) {
-            const bool glued = key.find_first_of(":=") != std::string::npos;
-            written->place.refuse("'{}' has an empty value{}", written->text,
-                                  glued ? "; write 'key: value', with a space" : "");
+            const char* hint = key.find_first_of("()") == std::string::npos ? "" : quoting_hint;
+            if (key.find_first_of(":=") != std::string::npos)
+                hint = "; write 'key: value', with a space";
+            written->place.refuse("'{}' has an empty value{}", written->text, hint);
         }
         if (key == "<<") {
             merged = items_of(value);
@@ -46,8 +47,8 @@ std::vector<Entry> entries_from(const std::vector<NodePtr>& children) {
         }
     }
     for (const NodePtr& source : merged) {
-        for (const Entry& entry : source->map("what '<<' merges")) {
-            if (seen.emplace(entry.key, entry.written.get()).second) {
+        for (const Entry& entry : source->exact_map("what '<<' merges")) {
+            if (seen.emplace(entry.written->text, entry.written.get()).second) {
                 entries.push_back({entry.key, entry.written, entry.value, true});
             }
         }
@@ -57,8 +58,10 @@ std::vector<Entry> entries_from(const std::vector<NodePtr>& children) {
 
 class TreeBuilder : public YAML::EventHandler {
 public:
-    TreeBuilder(std::shared_ptr<const Origin> origin, bool in_file)
-        : origin_{std::move(origin)}, in_file_{in_file} {}
+    TreeBuilder(std::shared_ptr<const Origin> origin, bool in_file, std::string_view text)
+        : origin_{std::move(origin)},
+          in_file_{in_file},
+          text_{text.substr(text.starts_with("\uFEFF") ? 3 : 0)} {}
 
     [[nodiscard]] Place place(const YAML::Mark& mark) const {
         return {origin_, in_file_ ? std::max(mark.line, 0) + 1 : 0, std::max(mark.column, 0) + 1};
@@ -88,7 +91,13 @@ public:
         // Long text weighs more, since each use of an alias copies it into cases.
         const std::uint64_t weight = 1 + value.size() / 64;
         count(weight, mark);
-        finish({.kind = Kind::scalar, .place = place(mark), .text = value, .expanded_size = weight},
+        const auto at = static_cast<std::size_t>(mark.pos);
+        const bool lost_bang = tag == "!" && at < text_.size() && text_[at] == '!';
+        finish({.kind = Kind::scalar,
+                .place = place(mark),
+                .text = value,
+                .expanded_size = weight,
+                .lost_bang = lost_bang},
                anchor);
     }
 
@@ -111,7 +120,7 @@ private:
 
     void check_tag(const YAML::Mark& mark, const std::string& tag) const {
         if (tag.size() > 1 && !tag.starts_with("tag:yaml.org,2002:")) {
-            place(mark).refuse("the tag {} means nothing here", tag);
+            place(mark).refuse("the tag {} means nothing here{}", tag, quoting_hint);
         }
     }
 
@@ -160,6 +169,7 @@ private:
 
     std::shared_ptr<const Origin> origin_;
     bool in_file_;
+    std::string_view text_;
     YAML::Mark document_start_;
     std::vector<Open> open_;
     std::map<YAML::anchor_t, NodePtr> anchors_;
@@ -180,20 +190,28 @@ std::string for_the_parser(std::string bytes, const std::shared_ptr<const Origin
     return bytes + "\n#";
 }
 
+std::string explained(const std::string& message) {
+    namespace said = YAML::ErrorMsg;
+    if (message == said::EOF_IN_SCALAR) return "a quotation is never closed";
+    for (const char* cut : {said::END_OF_MAP_FLOW, said::END_OF_SEQ_FLOW, said::END_OF_MAP,
+                            said::MAP_VALUE, said::MAP_KEY, said::FLOW_END, said::UNKNOWN_TOKEN}) {
+        if (message == cut) return message + quoting_hint;
+    }
+    return message;
+}
+
 }  // namespace
 
 NodePtr parse_yaml(const std::string& bytes, const std::shared_ptr<const Origin>& origin,
                    bool in_file) {
     std::istringstream text{in_file ? for_the_parser(bytes, origin) : bytes + "\n#"};
-    TreeBuilder builder{origin, in_file};
+    TreeBuilder builder{origin, in_file, text.view()};
     try {
         YAML::Parser parser{text};
         // Twice and no more: after some faults the parser reports empty documents for ever.
         if (parser.HandleNextDocument(builder)) parser.HandleNextDocument(builder);
     } catch (const YAML::Exception& error) {
-        const bool unclosed = error.msg == YAML::ErrorMsg::EOF_IN_SCALAR;
-        builder.place(error.mark)
-            .refuse("not valid YAML: {}", unclosed ? "a quotation is never closed" : error.msg);
+        builder.place(error.mark).refuse("not valid YAML: {}", explained(error.msg));
     }
     if (!builder.root() || builder.root()->kind == Kind::empty) {
         builder.place({}).refuse("there is nothing in it");

@@ -3,6 +3,7 @@
 #include "experiments/single.hpp"
 #include "results/same_run.hpp"
 #include "supervisor/interrupt.hpp"
+#include "system/digest.hpp"
 
 #include <algorithm>
 #include <future>
@@ -162,6 +163,9 @@ void Campaign::store(const Case& which, Record& record) {
     record.reproduce = reproduce_command(which, program, plugin_folder != shipped_plugin_folder());
     const std::scoped_lock lock{mutex_};
     files_.refuse_if_changed(which);
+    if (which.job->plugin->description && !record.kernel_digest.empty()) {
+        record.kernel_digest = digest_of(record.kernel_digest + files_.kernel_digest(which));
+    }
     const auto earlier = earlier_.find(which.id);
     record.attempt = earlier == earlier_.end() ? 1 : earlier->second.attempt + 1;
     folder_.append(record);

@@ -1,10 +1,11 @@
 #include "experiments/check.hpp"
 
 #include "config/device_selector.hpp"
-#include "experiments/single.hpp"
+#include "experiments/case_checks.hpp"
 #include "text/text.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace runner {
 namespace {
@@ -14,12 +15,12 @@ using Assignments = std::vector<std::string>;
 class PluginCheck {
 public:
     PluginCheck(const Plugin& plugin, MatrixRequest base, WorkerCatalog& catalog,
-                std::function<void(const Finding&)> report)
+                const ReportFinding& report)
         : plugin_{&plugin},
           base_{std::move(base)},
           catalog_{&catalog},
-          report_{std::move(report)},
-          workers_{[this](const std::string& fault) { report_({Grade::failed, "exit", fault}); }} {
+          report_{report},
+          checks_{report} {
         base_.assignments.insert(base_.assignments.begin(),
                                  {"plugin=" + plugin.path, "iterations=2", "timeout=2m"});
     }
@@ -30,18 +31,9 @@ public:
         if (!check_defaults()) return;
         check_sizes();
         check_choices();
-        expect_pass("every iteration verified, with no warm-up",
-                    {"verify=every", "warmup=0", "iterations=3"});
-        expect_pass("an out-of-order queue", {"queue=out_of_order"});
-        expect_pass("a SPIR-V build", {"build=spirv"});
-        check_repeatability();
-        expect_wrong("the verifier notices kernels that do nothing", Sabotage::always,
-                     "verify() must compare the device's output with a reference");
-        expect_wrong("the verifier notices kernels that stop after the warm-up",
-                     Sabotage::after_warmup,
-                     "an earlier result passed for a later one; make outputs with allocate() or "
-                     "host_output(), or overwrite them in poison()");
-        workers_.retire_worker();
+        checks_.vary(plan({}));
+        checks_.sabotage(plan({}));
+        checks_.finish();
     }
 
 private:
@@ -50,10 +42,6 @@ private:
         if (size_ != 0) request.assignments.push_back(fmt::format("size={}", size_));
         request.assignments.insert(request.assignments.end(), extra.begin(), extra.end());
         return build_matrix(request, *catalog_).cases.at(0);
-    }
-
-    Record measure(const Case& which, Sabotage sabotage = Sabotage::none) {
-        return measure_single(workers_, which, sabotage);
     }
 
     void check_descriptor() {
@@ -83,16 +71,11 @@ private:
     bool check_defaults() {
         try {
             const Case which = plan({});
-            const Record record = measure(which);
-            report_(finding_for("defaults", record));
-            for (const std::string& warning : record.warnings) {
-                report_({Grade::warning, "defaults", warning});
-            }
+            const Status status = checks_.expect_pass("defaults", which, true);
             size_ = which.asked_size;
-            if (record.status == Status::skipped) {
-                throw Refusal{"the plugin cannot be checked on {}", record.device.label};
-            }
-            return record.status == Status::passed;
+            if (status == Status::skipped)
+                throw Refusal{"the plugin cannot be checked on {}", which.device->label};
+            return status == Status::passed;
         } catch (const Refusal& refusal) {
             if (size_ != 0) throw;
             report_({Grade::failed, "defaults", refusal.what()});
@@ -108,10 +91,9 @@ private:
             if (size >= usual) break;
             try {
                 const Case which = plan({fmt::format("size={}", size)});
-                const Record record = measure(which);
-                report_(finding_for(fmt::format("size {}", size), record));
                 // The later checks take the largest of these that passes, which is quick.
-                if (record.status == Status::passed) size_ = size;
+                if (checks_.expect_pass(fmt::format("size {}", size), which) == Status::passed)
+                    size_ = size;
             } catch (const Refusal&) {
                 refused.push_back(std::to_string(size));
             }
@@ -129,66 +111,38 @@ private:
         }
     }
 
-    void check_repeatability() {
-        const Record first = measure(plan({}));
-        workers_.retire_worker();
-        const Record second = measure(plan({}));
-        Finding finding =
-            finding_for("repeatability", first.status == Status::passed ? second : first);
-        if (finding.grade == Grade::ok && first.outputs != second.outputs) {
-            // Floats summed in another order differ in their last digits, and that is no fault.
-            finding.grade =
-                nearly_equal(first.outputs, second.outputs) ? Grade::warning : Grade::failed;
-            finding.detail =
-                fmt::format("one seed gave {} and then {}", settings_text(first.outputs),
-                            settings_text(second.outputs));
-        }
-        report_(finding);
-    }
-
-    static bool nearly_equal(const TextMap& first, const TextMap& second) {
-        return std::ranges::equal(first, second, [](const auto& one, const auto& other) {
-            if (one == other) return true;
-            if (one.second.find_first_not_of("0123456789+-.e") != std::string::npos) return false;
-            const double value = std::strtod(one.second.c_str(), nullptr);
-            return std::abs(value - std::strtod(other.second.c_str(), nullptr)) <
-                   1e-4 * std::abs(value);
-        });
-    }
-
     void expect_pass(const std::string& subject, const Assignments& extra) {
         try {
-            report_(finding_for(subject, measure(plan(extra))));
+            checks_.expect_pass(subject, plan(extra));
         } catch (const Refusal& refusal) {
             report_({Grade::skipped, subject, refusal.what()});
         }
     }
 
-    void expect_wrong(const std::string& subject, Sabotage sabotage, const char* advice) {
-        const Record record = measure(plan({}), sabotage);
-        if (record.status == Status::wrong) return report_({Grade::ok, subject});
-        if (record.status == Status::passed) return report_({Grade::failed, subject, advice});
-        report_(finding_for(subject, record));
-    }
-
-    static Finding finding_for(const std::string& subject, const Record& record) {
-        if (record.status == Status::passed) return {Grade::ok, subject};
-        if (record.status == Status::skipped) return {Grade::skipped, subject, record.reason};
-        return {Grade::failed, subject, name_of(record.status) + ": " + record.reason};
-    }
-
     const Plugin* plugin_;
     MatrixRequest base_;
     WorkerCatalog* catalog_;
-    std::function<void(const Finding&)> report_;
-    Workers workers_;
+    ReportFinding report_;
+    CaseChecks checks_;
     std::uint64_t size_ = 0;
 };
+
+/// A muted case must not write over a real result.
+std::shared_ptr<const Job> without_saving(Job job) {
+    if (job.plugin->description) {
+        Description description = *job.plugin->description;
+        for (BufferSpec& buffer : description.buffers) buffer.save.clear();
+        Plugin plugin = *job.plugin;
+        plugin.description = std::make_shared<const Description>(std::move(description));
+        job.plugin = std::make_shared<const Plugin>(std::move(plugin));
+    }
+    return std::make_shared<const Job>(std::move(job));
+}
 
 }  // namespace
 
 void check_plugin(const std::string& name_or_path, MatrixRequest base, WorkerCatalog& catalog,
-                  const std::function<void(const Finding&)>& report) {
+                  const ReportFinding& report) {
     std::shared_ptr<const Plugin> plugin;
     try {
         plugin = catalog.plugin(name_or_path);
@@ -201,6 +155,29 @@ void check_plugin(const std::string& name_or_path, MatrixRequest base, WorkerCat
         throw Refusal{"no device matches '{}'. {}", selector, inventory_help(catalog.inventory())};
     }
     PluginCheck{*plugin, std::move(base), catalog, report}.run();
+}
+
+void check_config(MatrixRequest request, WorkerCatalog& catalog, const ReportFinding& report) {
+    request.assignments.insert(request.assignments.begin(), "iterations=2");
+    Matrix matrix = build_matrix(request, catalog);
+    CaseChecks checks{report};
+    std::set<const Job*> varied;
+    std::set<std::pair<const Job*, std::uint64_t>> sabotaged;
+    bool any_ran = false;
+    for (const Case& planned : matrix.cases) {
+        Case which = planned;
+        which.job = without_saving(*planned.job);
+        std::erase_if(which.params, [&](const auto& param) {
+            return which.job->plugin->parameter(param.first)->type == ParameterType::output;
+        });
+        const Status status = checks.expect_pass(which.id, which, true);
+        any_ran = any_ran || status != Status::skipped;
+        if (status != Status::passed) continue;
+        if (sabotaged.emplace(planned.job.get(), which.size).second) checks.sabotage(which);
+        if (varied.insert(planned.job.get()).second) checks.vary(which);
+    }
+    checks.finish();
+    if (!any_ran) throw Refusal{"no case of the config can be checked here"};
 }
 
 }  // namespace runner

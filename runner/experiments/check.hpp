@@ -1,4 +1,4 @@
-// Tries a plugin in the ways that a night's run would, and in some that show a blind verifier.
+// Tries a workload in the ways that a night's run would, and in some that show a blind verifier.
 #pragma once
 
 #include "supervisor/worker_catalog.hpp"
@@ -20,8 +20,13 @@ struct Finding {
     std::string detail{};
 };
 
+using ReportFinding = std::function<void(const Finding&)>;
+
 /// `base` has the user's --device and --set. Refuses only if there is no such plugin or device.
 void check_plugin(const std::string& name_or_path, MatrixRequest base, WorkerCatalog& catalog,
-                  const std::function<void(const Finding&)>& report);
+                  const ReportFinding& report);
+
+/// The same for each job of the request's config, at its own sizes. No buffer is saved.
+void check_config(MatrixRequest request, WorkerCatalog& catalog, const ReportFinding& report);
 
 }  // namespace runner

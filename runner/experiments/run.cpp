@@ -55,6 +55,11 @@ PlannedRun plan_run(const RunRequest& request, Catalog& catalog, const Warn& war
 }
 
 RunEnding carry_out(const RunRequest& request, PlannedRun run, const CampaignObserver& observer) {
+    if (const std::string& folder = request.matrix.keep_builds; !folder.empty()) {
+        std::error_code error;
+        fs::create_directories(folder, error);
+        if (error) throw Refusal{"cannot make the folder {}: {}", folder, error.message()};
+    }
     Campaign campaign{request.out ? fs::path{*request.out} : ResultsFolder::make_fresh("results"),
                       std::move(run.info), std::move(*run.files), request.campaign, observer};
     campaign.run(campaign.pending(run.cases), Experiment::single);

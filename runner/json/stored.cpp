@@ -9,6 +9,8 @@ namespace runner {
 DEFINE_JSON(RecordedDevice,
             ALWAYS(label, name, type, platform, driver) IF_SET(uuid, pci, peak_bytes_per_s))
 
+DEFINE_JSON(KernelFacts,
+            ALWAYS(launches) IF_SET(median_ns) ALWAYS(local_bytes, private_bytes) IF_SET(registers))
 DEFINE_JSON(Phase, ALWAYS(clock, median_ns, mean_ns, min_ns, spread, wall_ns, bytes)
                        IF_SET(command_sum_ns, lead_in_ns, items, unit) ALWAYS(samples_ns))
 
@@ -16,7 +18,11 @@ namespace {
 
 void outcome_fields(auto& value, const auto& field) {
     ALWAYS(status, reason, params, build_route, outputs);
-    IF_SET(build_ns, build_cache, kernel_digest, guarded, pinned_threads, warnings);
+    IF_SET(build_ns, build_cache, build_log, kernel_digest, guarded, pinned_threads, warnings,
+           kernels);
+    if (value.status == Status::passed) {
+        ALWAYS(verified);
+    }
 }
 
 void record_fields(auto& value, const auto& field) {

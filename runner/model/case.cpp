@@ -5,15 +5,11 @@
 #include <fmt/core.h>
 
 namespace runner {
-namespace {
 
-/// --set reads a value as YAML if it begins like a list, a map or a quotation.
 std::string as_set_value(const std::string& value) {
     const bool plain = !value.empty() && value.find_first_of("[{'\"") != 0;
     return plain ? value : "'" + replaced(value, "'", "''") + "'";
 }
-
-}  // namespace
 
 std::string Job::file_label(const std::string& path) const {
     const auto label = file_labels.find(path);
@@ -22,6 +18,19 @@ std::string Job::file_label(const std::string& path) const {
 
 bool is_module_path(const std::string& kernel) {
     return lower_case(kernel).ends_with(".spv");
+}
+
+std::vector<std::string> file_params(const Case& which, ParameterType type) {
+    std::vector<std::string> files;
+    for (const auto& [name, value] : which.params) {
+        if (which.job->plugin->parameter(name)->type == type) files.push_back(to_text(value));
+    }
+    return files;
+}
+
+std::vector<std::string> data_inputs(const Case& which) {
+    const auto& description = which.job->plugin->description;
+    return description ? data_files(*description) : file_params(which, ParameterType::input);
 }
 
 TextMap id_settings(const Case& which) {
@@ -48,15 +57,17 @@ std::string id_segment(const TextMap& settings) {
 
 std::string case_id(const Case& which) {
     const Job& job = *which.job;
-    return fmt::format("{}{}/{}/{}{}/{}", job.name == job.plugin->name ? "" : job.name + "/",
-                       job.plugin->name, which.size, which.axes.text("build"),
-                       id_segment(id_settings(which)), which.device->label);
+    return fmt::format(
+        "{}{}/{}/{}{}/{}",
+        job.name == job.plugin->name && !job.plugin->description ? "" : job.name + "/",
+        job.plugin->name, which.size, which.axes.text("build"), id_segment(id_settings(which)),
+        which.device->label);
 }
 
 std::string case_identity(const Case& which) {
     const Job& job = *which.job;
-    std::string identity =
-        fmt::format("{}\n{}\n{} {}", job.name, job.plugin->path, which.device->label, which.size);
+    std::string identity = fmt::format("{}\n{}\n{} {}", job.name, job.plugin->identity(),
+                                       which.device->label, which.size);
     const Settings settings = which.settings();
     for (const Setting& row : setting_table) {
         const Value* value = settings.asked(row);
@@ -73,19 +84,26 @@ std::string case_identity(const Case& which) {
 
 std::string reproduce_command(const Case& which, const std::string& program, bool plugin_by_path) {
     const Job& job = *which.job;
-    std::string command = shell_word(program) + " --device " + shell_word(which.device->label);
+    std::string command = shell_word(program);
+    for (const std::string& word : job.origin) command += " " + shell_word(word);
+    command += " --device " + shell_word(which.device->label);
+    const bool described = job.plugin->description != nullptr;
     const auto set = [&command](const std::string& key, const std::string& value) {
         command += " --set " + shell_word(key + "=" + as_set_value(value));
     };
-    set("plugin", plugin_by_path ? job.plugin->path : job.plugin->name);
-    if (job.name != job.plugin->name) set("name", job.name);
+    if (!described) set("plugin", plugin_by_path ? job.plugin->path : job.plugin->name);
+    if (!described && job.name != job.plugin->name) set("name", job.name);
     set("size", std::to_string(which.asked_size));
     for (const auto& [name, value] : which.params) set("params." + name, to_text(value));
     const Settings settings = which.settings();
     for (const Setting& row : setting_table) {
         const Value* value = settings.asked(row);
+        if (value == nullptr && described && row.has(trait::tuning) &&
+            job.origin_sets.contains(&row))
+            set(row.name, "");
         if (value == nullptr || row.has(trait::judging)) continue;
-        if (row.has(trait::in_id) || *value != default_of(row)) set(row.name, to_text(*value));
+        if (described || row.has(trait::in_id) || *value != default_of(row))
+            set(row.name, to_text(*value));
     }
     return command;
 }

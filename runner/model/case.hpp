@@ -7,7 +7,9 @@
 
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <string>
+#include <vector>
 
 namespace runner {
 
@@ -19,6 +21,10 @@ struct Job {
     std::string place;  ///< file:line:column, for messages.
     /// For files whose names alone do not tell them apart: what stands for each in an id.
     TextMap file_labels;
+    /// For a described workload: the arguments that pick this job from its config.
+    std::vector<std::string> origin;
+    std::set<const Setting*> origin_sets;  ///< The axes that the config gives it.
+    std::string keep_builds;               ///< The folder of --keep-builds.
 
     [[nodiscard]] std::string file_label(const std::string& path) const;
 };
@@ -39,6 +45,11 @@ struct Case {
 /// Whether a `kernel` setting names a SPIR-V module rather than source.
 bool is_module_path(const std::string& kernel);
 
+std::vector<std::string> file_params(const Case& which, ParameterType type);
+
+/// The files of its input parameters, or of its description's contents.
+std::vector<std::string> data_inputs(const Case& which);
+
 /// The settings asked for, as an id spells them. Parameters stand under their own names.
 TextMap id_settings(const Case& which);
 
@@ -51,7 +62,10 @@ std::string case_id(const Case& which);
 /// Equal for two cases that do the same work in the same way, however they were asked for.
 std::string case_identity(const Case& which);
 
-/// A shell command that runs this case alone, with no config file.
+/// --set reads a value as YAML if it begins like a list, a map or a quotation.
+std::string as_set_value(const std::string& value);
+
+/// A shell command that runs this case alone. Only a described workload needs its config for that.
 std::string reproduce_command(const Case& which, const std::string& program, bool plugin_by_path);
 
 }  // namespace runner

@@ -14,7 +14,7 @@ enum class Build : std::uint8_t { source, spirv, spirv_native };
 enum class Cache : std::uint8_t { warm, cold };
 enum class Queue : std::uint8_t { in_order, out_of_order };
 enum class LeadIn : std::uint8_t { automatic, spin, none };
-enum class Verify : std::uint8_t { last, every };
+enum class Verify : std::uint8_t { last, every, none };
 enum class ClockChoice : std::uint8_t { automatic, device, host };
 enum class Affinity : std::uint8_t { apart, none };
 enum class Guards : std::uint8_t { both_sides, none };
@@ -26,7 +26,8 @@ enum class BuildCache : std::uint8_t { unknown, possible, off, worker };
 enum class Stopped : std::uint8_t { unknown, fixed, stable, budget };
 /// Why a case was measured.
 enum class Experiment : std::uint8_t { single, retest };
-enum class ParameterType : std::uint8_t { integer, real, choice, text, input, output };
+/// `any` is a described workload's: a number if it is written as one, and else text.
+enum class ParameterType : std::uint8_t { integer, real, choice, text, input, output, any };
 
 constexpr auto names_of(Status /*set*/) {
     return std::array{"passed", "wrong", "error", "crashed", "timeout", "skipped"};
@@ -44,7 +45,7 @@ constexpr auto names_of(LeadIn /*set*/) {
     return std::array{"auto", "spin", "none"};
 }
 constexpr auto names_of(Verify /*set*/) {
-    return std::array{"last", "every"};
+    return std::array{"last", "every", "none"};
 }
 constexpr auto names_of(ClockChoice /*set*/) {
     return std::array{"auto", "device", "host"};
@@ -74,7 +75,7 @@ constexpr auto names_of(Experiment /*set*/) {
     return std::array{"single", "retest"};
 }
 constexpr auto names_of(ParameterType /*set*/) {
-    return std::array{"integer", "real", "choice", "text", "input", "output"};
+    return std::array{"integer", "real", "choice", "text", "input", "output", "any"};
 }
 
 template <class T>

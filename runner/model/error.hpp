@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/choices.hpp"
+#include "text/refusal.hpp"
 
 #include <fmt/core.h>
 
@@ -10,14 +11,6 @@
 #include <utility>
 
 namespace runner {
-
-/// The job cannot be done. Its message is for the user, and the program exits with 2.
-class Refusal : public std::runtime_error {
-public:
-    template <class... Arguments>
-    explicit Refusal(fmt::format_string<Arguments...> message, Arguments&&... arguments)
-        : std::runtime_error{fmt::format(message, std::forward<Arguments>(arguments)...)} {}
-};
 
 /// One case ends with this status and reason; the run goes on.
 class CaseFailure : public std::runtime_error {

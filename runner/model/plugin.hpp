@@ -1,10 +1,12 @@
-// What a plugin declares, as plain values.
+// What a plugin declares, as plain values. A described workload declares the same.
 #pragma once
 
 #include "model/choices.hpp"
+#include "model/description.hpp"
 #include "model/value.hpp"
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -33,8 +35,13 @@ struct Plugin {
     std::string default_sizes;
     bool size_in_bytes = false;
     std::vector<Parameter> parameters;
+    std::shared_ptr<const Description> description;  ///< In place of a `path`.
 
     [[nodiscard]] const Parameter* parameter(std::string_view wanted) const;
+    /// Tells it from any other.
+    [[nodiscard]] std::string identity() const {
+        return description ? description->digest + description->folder : path;
+    }
     /// Every parameter's value: those asked for, and the defaults of the rest.
     [[nodiscard]] Values with_defaults(Values asked) const;
 };

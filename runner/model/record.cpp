@@ -18,6 +18,7 @@ std::string Record::status_text() const {
 
 std::vector<std::string> Record::notes() const {
     std::vector<std::string> all = warnings;
+    if (!verified) all.insert(all.begin(), "unverified: nothing has checked its results");
     if (!earlier_failure.empty()) {
         all.insert(all.begin(),
                    fmt::format("passed on attempt {}; was {}", attempt, earlier_failure));

@@ -37,6 +37,15 @@ private:
     }
 };
 
+/// One kernel's part in an iteration.
+struct KernelFacts {
+    std::uint64_t launches = 0;
+    double median_ns = 0;  ///< Of all its launches together; 0 without the device's clock.
+    std::uint64_t local_bytes = 0;
+    std::uint64_t private_bytes = 0;
+    std::uint64_t registers = 0;  ///< 0 if the driver does not tell.
+};
+
 struct RecordedDevice {
     std::string label;
     std::string name;
@@ -57,7 +66,10 @@ struct Outcome {
     double build_ns = 0;
     BuildCache build_cache = BuildCache::unknown;
     std::string kernel_digest;
+    std::string build_log;  ///< The compiler's warnings.
     std::vector<Phase> phases;
+    std::map<std::string, KernelFacts> kernels;
+    bool verified = true;  ///< Of a case that has passed.
     TextMap outputs;
     std::optional<bool> guarded;  ///< Whether a write outside any buffer would have been seen.
     std::uint64_t pinned_threads = 0;
@@ -98,7 +110,7 @@ struct Record : Outcome {
     }
     /// "wrong: " and the reason's first line.
     [[nodiscard]] std::string status_text() const;
-    /// What a reader of its times should know: earlier failures and warnings.
+    /// What a reader of its times should know: an earlier failure first, if there was one.
     [[nodiscard]] std::vector<std::string> notes() const;
     /// "source", or the build with its route: "spirv (ptx)".
     [[nodiscard]] std::string build_text() const;

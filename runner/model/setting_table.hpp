@@ -67,6 +67,7 @@ inline constexpr auto setting_table = [] {
     constexpr std::int64_t most_iterations = 1'000'000;
     return std::to_array<Setting>({
         {"plugin", structure, whole_job, "A plugin's name, or the path of its library"},
+        {"workload", structure, whole_job, "In place of a plugin: a source, buffers and steps"},
         {"name", structure, 0, "Begins the cases' ids"},
         {"device", structure, axis, "auto, all, gpu, cpu, part of a name, a label or indices"},
         {"sizes", structure, axis, "Numbers, or ranges that double, as 2^10..2^20"},

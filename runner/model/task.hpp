@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/record.hpp"
+#include "model/signature.hpp"
 
 #include <cstdint>
 #include <string>
@@ -24,12 +25,13 @@ enum class Request : std::uint8_t {
     sample,
     close,
     peak,
-    probe
+    probe,
+    signatures
 };
 
 constexpr auto names_of(Request /*set*/) {
-    return std::array{"devices", "describe", "exports", "plan", "open",
-                      "sample",  "close",    "peak",    "probe"};
+    return std::array{"devices", "describe", "exports", "plan",  "open",
+                      "sample",  "close",    "peak",    "probe", "signatures"};
 }
 
 /// A case with all that a worker needs to open it.
@@ -39,11 +41,19 @@ struct Task {
     std::uint64_t size = 0;  ///< As asked for, since planning may change it.
     Values params;           ///< Only those asked for.
     Settings settings;
+    std::optional<Description> description;  ///< In place of a plugin.
+    std::string keep_builds;
 };
 
 inline Task task_for(const Case& which) {
-    return {which.job->plugin->path, *which.device, which.asked_size, which.params,
-            which.settings()};
+    const Plugin& plugin = *which.job->plugin;
+    return {plugin.path,
+            *which.device,
+            which.asked_size,
+            which.params,
+            which.settings(),
+            plugin.description ? std::optional{*plugin.description} : std::nullopt,
+            which.job->keep_builds};
 }
 
 /// Iterations of an open case. Closing it takes one more, which is always verified.

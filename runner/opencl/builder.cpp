@@ -12,6 +12,8 @@
 #include "text/text.hpp"
 
 #include <dlfcn.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -43,13 +45,15 @@ Route spirv_route(const Device& device, Build build, const SpirvModule& module) 
                       build == Build::spirv ? ", nor SPIR or PTX translated from it" : ""};
 }
 
+bool is_for_front_end(const std::string& word) {
+    return word.starts_with("-D") || word.starts_with("-U") || word.starts_with("-I") ||
+           word.starts_with("-cl-std") || word == "-cl-single-precision-constant";
+}
+
 /// Drivers accept such options with a module and then do nothing with them.
 void refuse_options_without_effect(const std::string& options, Route route) {
     for (const std::string& word : option_words(options)) {
-        const bool for_front_end = word.starts_with("-D") || word.starts_with("-U") ||
-                                   word.starts_with("-I") || word.starts_with("-cl-std") ||
-                                   word == "-cl-single-precision-constant";
-        if (for_front_end || route != Route::native) {
+        if (is_for_front_end(word) || route != Route::native) {
             throw CaseFailure{Status::skipped,
                               "build option {} cannot act on a compiled module (route {}); use "
                               "build: source",
@@ -77,7 +81,8 @@ cl::Kernel Program::kernel(const std::string& name) const {
 
 Program Builder::program(const ProgramRequest& request, const Found& found) {
     const bool is_module = is_module_path(request.replacement);
-    if (!request.replacement.empty() && is_module == (request.build == Build::source)) {
+    if (!request.replacement.empty() && is_module == (request.build == Build::source) &&
+        (is_module || !request.compiles)) {
         throw CaseFailure{Status::skipped, "{} is {}, so it needs build: {}", request.replacement,
                           is_module ? "a SPIR-V module" : "source", is_module ? "spirv" : "source"};
     }
@@ -86,7 +91,7 @@ Program Builder::program(const ProgramRequest& request, const Found& found) {
 }
 
 Program Builder::once(Program program, const std::string& recipe,
-                      const std::function<cl::Program()>& make) {
+                      const std::function<void(Program&)>& make) {
     const std::string key = joined({name_of(program.route), program.digest, recipe}, "\n");
     if (const auto earlier = built_.find(key); earlier != built_.end()) {
         Program reused = earlier->second;
@@ -99,27 +104,32 @@ Program Builder::once(Program program, const std::string& recipe,
     }
     const auto start = Clock::now();
     try {
-        program.handle = make();
+        make(program);
     } catch (const CaseFailure& failure) {
         make_room(failed_);
         failed_.emplace(key + program.file, failure);
         throw;
     }
     program.build_ns = std::round(seconds_since(start) * 1e9);
+    program.log = lasting_log(program.log, device_, key);
     program.cache = driver_cache_state(device_);
     make_room(built_);
     return built_[key] = std::move(program);
 }
 
-cl::Program Builder::compiled(cl::Program handle, const std::string& file,
-                              const std::string& options, const IncludePath* includes) const {
+void Builder::build(Program& program, const std::string& options, const KeptBuild& kept,
+                    const IncludePath* includes) const {
     const Activity activity{"clBuildProgram"};
-    const cl_int code = clBuildProgram(handle(), 1, &handle_(), options.c_str(), nullptr, nullptr);
-    if (code == CL_SUCCESS) return handle;
-    const std::string log = trimmed(handle.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle_));
-    CaseFailure failure{Status::error, "{} does not build: {}\n{}", file,
-                        opencl_failure_text("clBuildProgram", code),
-                        includes == nullptr ? log : includes->readable(log)};
+    const std::string all_options = options + log_options(device_);
+    const cl_int code =
+        clBuildProgram(program.handle(), 1, &handle_(), all_options.c_str(), nullptr, nullptr);
+    std::string log = trimmed(program.handle.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle_));
+    if (includes != nullptr) log = includes->readable(log);
+    program.log = trimmed(program.log + "\n" + log);
+    if (code == CL_SUCCESS) return;
+    kept.save(".log", program.log);
+    CaseFailure failure{Status::error, "{} does not build: {}\n{}", program.file,
+                        opencl_failure_text("clBuildProgram", code), log};
     failure.harmless = code == CL_BUILD_PROGRAM_FAILURE;
     throw CaseFailure{failure};
 }
@@ -127,10 +137,14 @@ cl::Program Builder::compiled(cl::Program handle, const std::string& file,
 const Source& Builder::source_of(const fs::path& file, const ProgramRequest& request) {
     // A define may name a header, as an option may.
     const std::string options = request.defines + " " + request.options;
-    const std::string key = joined({file, options, request.include_root, request.folder}, "\n");
+    const std::string key = joined(
+        {file, options, request.include_root, request.folder, request.prelude, request.code}, "\n");
     if (const auto known = sources_.find(key); known != sources_.end()) return known->second;
-    Source source = read_source({file, options, request.include_root, request.folder});
-    for (const fs::path& used : source.files) refuse_stale_copy(used, request.folder);
+    Source source = read_source({file, options, request.include_root, request.folder,
+                                 request.prelude, request.code, request.code_line});
+    for (const fs::path& used : source.files) {
+        if (!request.folder.empty()) refuse_stale_copy(used, request.folder);
+    }
     make_room(sources_);
     return sources_[key] = std::move(source);
 }
@@ -146,32 +160,70 @@ Program Builder::from_source(const ProgramRequest& request, const Found& found) 
     std::string options = "-cl-kernel-arg-info ";
     for (const std::string& define : split(request.defines, " ")) options += "-D" + define + " ";
     options += joined(parse_build_options(request.options).others, " ");
-    return once(program, options + request.appendix, [&] {
+    const std::string recipe = options + request.prelude + request.appendix;
+    program.essence =
+        std::hash<std::string>{}(fmt::format("{}{}", fmt::join(source.contents, " "), recipe));
+    const KeptBuild kept{request.keep_in, program.file, device_, program.digest + recipe};
+    kept.save_source(source, options);
+    Program built = once(program, recipe, [&](Program& fresh) {
         const IncludePath includes{source};
-        return compiled({context_, source.text + request.appendix}, program.file,
-                        includes.options() + " " + options, &includes);
+        fresh.handle = {context_, source.text + request.appendix};
+        build(fresh, includes.options() + " " + options, kept, &includes);
     });
+    kept.save_built(built.handle, built.log);
+    return built;
+}
+
+const CompiledModule& Builder::compiled_module(const ProgramRequest& request) {
+    const Source& source = source_of(request.replacement, request);
+    const std::string key = source.digest + request.options + request.prelude;
+    if (const auto known = modules_.find(key); known != modules_.end()) return known->second;
+    const Activity activity{"the compiler to SPIR-V"};
+    CompiledModule module =
+        compile_module(source, request.replacement, parse_build_options(request.options).others);
+    make_room(modules_);
+    return modules_[key] = std::move(module);
 }
 
 Program Builder::from_spirv(const ProgramRequest& request, const Found& found) {
     Program program;
     program.file = request.replacement;
-    if (program.file.empty()) {
+    if (program.file.empty())
         program.file = plugin_module(request.folder, request.file, split(request.defines, " "));
-    }
-    const std::string module = read_file(program.file);
+    const bool compiles = !is_module_path(program.file);
+    const std::string module = compiles ? compiled_module(request).bytes : read_file(program.file);
+    if (compiles) program.log = compiled_module(request).log;
     program.digest = digest_of(module);
-    program.route = spirv_route(device_, request.build, inspect_spirv(module, program.file));
-    refuse_options_without_effect(request.options, program.route);
+    SpirvModule inspected = inspect_spirv(module, program.file);
+    program.route = spirv_route(device_, request.build, inspected);
+    program.signatures = std::make_shared<std::vector<Signature>>(std::move(inspected.signatures));
+    std::string options = request.options;
+    if (compiles) {
+        // The compiler has had them all, and the driver's part of the build takes the rest again.
+        std::vector<std::string> words = parse_build_options(options).others;
+        std::erase_if(words, [&](const std::string& word) {
+            return is_for_front_end(word) || !word.starts_with("-cl-") ||
+                   program.route != Route::native;
+        });
+        options = joined(words, " ");
+    }
+    refuse_options_without_effect(options, program.route);
+    program.essence = std::hash<std::string>{}(program.digest + options);
     if (found) found(program);
-    return once(program, request.options, [&] {
-        if (program.route == Route::native) {
-            return compiled(create_native(module), program.file, request.options);
+    const KeptBuild kept{request.keep_in, program.file, device_, program.digest + options};
+    if (compiles) kept.save_source(source_of(program.file, request), request.options);
+    kept.save(".spv", module);
+    Program built = once(program, options, [&](Program& fresh) {
+        if (fresh.route == Route::native) {
+            fresh.handle = create_native(module);
+            return build(fresh, options, kept);
         }
-        const std::string binary = translated_module(program.file, program.digest, program.route);
-        return compiled({context_, {handle_}, {{binary.begin(), binary.end()}}}, program.file,
-                        program.route == Route::spir ? "-x spir -spir-std=1.2" : "");
+        const std::string binary = translated_module(fresh.file, module, fresh.route);
+        fresh.handle = {context_, {handle_}, {{binary.begin(), binary.end()}}};
+        build(fresh, fresh.route == Route::spir ? "-x spir -spir-std=1.2" : "", kept);
     });
+    kept.save_built(built.handle, built.log);
+    return built;
 }
 
 cl::Program Builder::create_native(const std::string& module) const {

@@ -3,12 +3,16 @@
 
 #include "model/device.hpp"
 #include "model/error.hpp"
+#include "model/signature.hpp"
+#include "opencl/build_log.hpp"
 #include "programs/include_path.hpp"
+#include "programs/modules.hpp"
 
 #include <clrunner/opencl.hpp>
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 
 namespace runner {
@@ -22,6 +26,12 @@ struct ProgramRequest {
     std::string options{};
     fs::path include_root{};
     std::string appendix{};  ///< Source that follows the file's.
+    /// As in `SourceRequest`.
+    std::string prelude{};
+    std::string code{};
+    std::uint64_t code_line = 1;
+    bool compiles = false;  ///< A SPIR-V build makes its module from `replacement`.
+    fs::path keep_in{};     ///< The folder of --keep-builds.
 };
 
 struct Program {
@@ -31,6 +41,11 @@ struct Program {
     std::string digest;  ///< Of the source with its includes, or of the SPIR-V module.
     double build_ns = 0;
     BuildCache cache = BuildCache::unknown;
+    std::string log;
+    /// Equal for two programs of the same text and options, whatever their files are called.
+    std::size_t essence = 0;
+    /// Of a module. A driver knows only those of a source.
+    std::shared_ptr<const std::vector<Signature>> signatures;
 
     /// Fails the case, naming the kernels that there are, if this one is not among them.
     [[nodiscard]] cl::Kernel kernel(const std::string& name) const;
@@ -53,10 +68,10 @@ private:
     /// `recipe` tells this build from others of the same digest. `make` is called only if it has
     /// not been tried before.
     Program once(Program program, const std::string& recipe,
-                 const std::function<cl::Program()>& make);
-    [[nodiscard]] cl::Program compiled(cl::Program handle, const std::string& file,
-                                       const std::string& options,
-                                       const IncludePath* includes = nullptr) const;
+                 const std::function<void(Program&)>& make);
+    void build(Program& program, const std::string& options, const KeptBuild& kept,
+               const IncludePath* includes = nullptr) const;
+    const CompiledModule& compiled_module(const ProgramRequest& request);
 
     cl::Context context_;
     cl::Device handle_;
@@ -65,6 +80,7 @@ private:
     std::map<std::string, CaseFailure> failed_;
     /// Read once: the supervisor stops a run whose files change.
     std::map<std::string, Source> sources_;
+    std::map<std::string, CompiledModule> modules_;
 };
 
 }  // namespace runner

@@ -57,8 +57,12 @@ std::uint64_t fitting_work_group(std::span<const cl_kernel> kernels, const cl::D
     return fitting;
 }
 
-void skip_unless_launchable(cl_kernel kernel, const cl::Device& device,
-                            std::span<const std::size_t> local) {
+std::uint64_t private_bytes(cl_kernel kernel, const cl::Device& device) {
+    return group_info<cl_ulong>(kernel, device, CL_KERNEL_PRIVATE_MEM_SIZE);
+}
+
+std::uint64_t skip_unless_launchable(cl_kernel kernel, const cl::Device& device,
+                                     std::span<const std::size_t> local) {
     const auto require = [&](std::uint64_t needed, std::uint64_t limit, const char* what) {
         if (needed <= limit) return;
         throw CaseFailure{Status::skipped,
@@ -82,8 +86,9 @@ void skip_unless_launchable(cl_kernel kernel, const cl::Device& device,
     }
     require(group[0] * group[1] * group[2], group_info(kernel, device, CL_KERNEL_WORK_GROUP_SIZE),
             "work-items in a group");
-    require(group_info<cl_ulong>(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE),
-            device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(), "bytes of local memory");
+    const auto local_bytes = group_info<cl_ulong>(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE);
+    require(local_bytes, device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(), "bytes of local memory");
+    return local_bytes;
 }
 
 }  // namespace runner

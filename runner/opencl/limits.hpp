@@ -13,6 +13,8 @@ namespace runner {
 
 std::string kernel_name(cl_kernel kernel);
 
+std::uint64_t private_bytes(cl_kernel kernel, const cl::Device& device);
+
 /// Its `reqd_work_group_size`.
 std::optional<std::array<std::size_t, 3>> required_work_group(cl_kernel kernel,
                                                               const cl::Device& device);
@@ -26,8 +28,8 @@ std::uint64_t fitting_work_group(std::span<const cl_kernel> kernels, const cl::D
                                  std::uint64_t wanted, std::uint64_t global);
 
 /// Skips the case if the work-group is not the one required, or if it or its local memory is too
-/// large. `local` is empty where the driver picks.
-void skip_unless_launchable(cl_kernel kernel, const cl::Device& device,
-                            std::span<const std::size_t> local);
+/// large. `local` is empty where the driver picks. Returns the bytes of local memory.
+std::uint64_t skip_unless_launchable(cl_kernel kernel, const cl::Device& device,
+                                     std::span<const std::size_t> local);
 
 }  // namespace runner

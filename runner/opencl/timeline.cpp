@@ -63,8 +63,11 @@ Timing Timeline::end() {
 void Timeline::read_timestamps(Timing& timing) const {
     cl_ulong first = UINT64_MAX;
     cl_ulong last = 0;
-    for (const cl::Event& event : std::span{events_}.last(timing.commands)) {
-        const auto [start, end] = stamps_of(event);
+    auto tag = tags_.begin();
+    for (std::size_t i = events_.size() - timing.commands; i < events_.size(); ++i) {
+        const auto [start, end] = stamps_of(events_[i]);
+        if (tag != tags_.end() && tag->first == i)
+            timing.tagged_ns[(tag++)->second] += static_cast<double>(end - start);
         first = std::min(first, start);
         last = std::max(last, end);
         timing.command_sum_ns += static_cast<double>(end - start);
@@ -170,6 +173,7 @@ void Timeline::finish() {
 void Timeline::forget() noexcept {
     forgotten_ += events_.size();
     events_.clear();
+    tags_.clear();
     awaited_.clear();
     ended_ = 0;
     led_in_ = false;

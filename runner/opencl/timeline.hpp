@@ -7,6 +7,7 @@
 #include <clrunner/opencl.hpp>
 
 #include <functional>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -18,6 +19,7 @@ struct Timing {
     double wall_ns = 0;  ///< Without the lead-in.
     double lead_in_ns = 0;
     std::size_t commands = 0;
+    std::map<std::size_t, double> tagged_ns{};  ///< The commands' own times, summed by tag.
 };
 
 struct Range {
@@ -60,6 +62,8 @@ public:
     using Enqueue = std::function<cl_int(cl_command_queue, cl_uint, const cl_event*, cl_event*)>;
     void enqueue(const char* name, const Enqueue& call);
     void launch(cl_kernel kernel, const Range& range);
+    /// Has the last command's time counted under this number too.
+    void tag_last(std::size_t tag) { tags_.emplace_back(events_.size() - 1, tag); }
     /// A command that does nothing.
     void mark();
 
@@ -93,6 +97,8 @@ private:
     std::vector<cl::Event> events_;
     std::size_t ended_ = 0;        ///< How many of `events_` are known to have ended well.
     std::uint64_t forgotten_ = 0;  ///< How many commands came before `events_`.
+    std::vector<std::pair<std::size_t, std::size_t>>
+        tags_;  ///< Positions in `events_`, and their tags.
     std::vector<cl_event> awaited_;
     std::vector<cl_event> dependencies_;
     Clock::time_point began_;

@@ -29,6 +29,31 @@ void refuse_if_stale(const fs::path& module, const fs::path& plugin_kernels) {
     }
 }
 
+constexpr int tools_missing = 3;
+constexpr int beyond_the_route = 4;
+
+struct ToolResult {
+    int code;
+    std::string said;
+    std::string made;
+};
+
+/// The arguments name its input /dev/fd/8 and its output /dev/fd/9. Files in memory leave nothing
+/// behind if the case is killed.
+ToolResult run_tool(std::vector<std::string> arguments, const std::string& input) {
+    const Descriptor given{memfd_create("input", MFD_CLOEXEC)};
+    const Descriptor result{memfd_create("output", MFD_CLOEXEC)};
+    if (!write_all(given.get(), input))
+        throw Refusal{"cannot make a file in memory: {}", system_error_text()};
+    const std::string tool = install_root() / "bin/clrunner-spirv";
+    arguments.insert(arguments.begin(), tool);
+    const Finished finished = run_process({.program = tool,
+                                           .arguments = std::move(arguments),
+                                           .descriptors = {{8, given.get()}, {9, result.get()}}});
+    return {WIFEXITED(finished.wait_status) ? WEXITSTATUS(finished.wait_status) : 1,
+            trimmed(finished.output), read_file(fmt::format("/dev/fd/{}", result.get()))};
+}
+
 }  // namespace
 
 void refuse_stale_copy(const fs::path& copy, const fs::path& plugin_kernels) {
@@ -67,35 +92,39 @@ fs::path plugin_module(const fs::path& plugin_kernels, const std::string& file,
     return module;
 }
 
-std::string translated_module(const fs::path& module, const std::string& digest, Route wanted) {
+CompiledModule compile_module(const Source& source, const std::string& file,
+                              const std::vector<std::string>& options) {
+    std::vector<std::string> arguments{"module", "/dev/fd/8", "/dev/fd/9"};
+    for (const fs::path& folder : source.folders) arguments.push_back("-I" + folder.string());
+    arguments.insert(arguments.end(), options.begin(), options.end());
+    const auto [code, said, made] = run_tool(arguments, source.text);
+    if (code == 0) return {made, said};
+    if (code == tools_missing)
+        throw CaseFailure{Status::skipped, "{} cannot be compiled to SPIR-V here: {}", file, said};
+    CaseFailure failure{Status::error, "{} does not compile to SPIR-V:\n{}", file, said};
+    failure.harmless = true;
+    throw CaseFailure{failure};
+}
+
+std::string translated_module(const fs::path& module, const std::string& bytes, Route wanted) {
     const std::string route = name_of(wanted);
-    const fs::path ahead = fmt::format("{}.{}.{}", module.string(), digest.substr(0, 12), route);
+    const fs::path ahead =
+        fmt::format("{}.{}.{}", module.string(), digest_of(bytes).substr(0, 12), route);
     if (is_file(ahead)) return read_file(ahead);
-
-    // A file in memory leaves nothing behind if the case is killed.
-    const Descriptor result{memfd_create("translation", MFD_CLOEXEC)};
-    const std::string tool = install_root() / "bin/clrunner-spirv";
-    const Finished translation =
-        run_process({.program = tool,
-                     .arguments = {tool, "translate", module, route, "/dev/fd/9"},
-                     .descriptors = {{9, result.get()}}});
-    if (translation.wait_status == 0) return read_file(fmt::format("/dev/fd/{}", result.get()));
-
-    constexpr int tools_missing = 3;
-    constexpr int beyond_the_route = 4;
-    const int code = WIFEXITED(translation.wait_status) ? WEXITSTATUS(translation.wait_status) : 1;
+    const auto [code, said, made] = run_tool({"translate", "/dev/fd/8", route, "/dev/fd/9"}, bytes);
+    if (code == 0) return made;
     if (code == beyond_the_route) {
         throw CaseFailure{Status::skipped, "{} cannot be translated to {}: {}",
-                          module.filename().string(), route, trimmed(translation.output)};
+                          module.filename().string(), route, said};
     }
     if (code == tools_missing) {
         throw CaseFailure{Status::skipped,
                           "{} has no translation to {} beside it: {}, or run `clrunner-spirv "
                           "translate` on a machine that has them",
-                          module.filename().string(), route, trimmed(translation.output)};
+                          module.filename().string(), route, said};
     }
     throw CaseFailure{Status::error, "{} could not be translated to {}:\n{}", module.string(),
-                      route, trimmed(translation.output)};
+                      route, said};
 }
 
 }  // namespace runner

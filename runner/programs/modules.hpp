@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/choices.hpp"
+#include "programs/source.hpp"
 #include "system/files.hpp"
 
 #include <string>
@@ -18,8 +19,16 @@ void refuse_stale_copy(const fs::path& copy, const fs::path& plugin_kernels);
 fs::path plugin_module(const fs::path& plugin_kernels, const std::string& file,
                        std::vector<std::string> defines);
 
+/// A module made now. Skips the case if that takes tools which are not installed.
+struct CompiledModule {
+    std::string bytes;
+    std::string log;
+};
+CompiledModule compile_module(const Source& source, const std::string& file,
+                              const std::vector<std::string>& options);
+
 /// The module for the route "spir" or "ptx": the translation that lies beside it under its digest,
 /// or else one made now. Skips the case if that takes tools which are not installed.
-std::string translated_module(const fs::path& module, const std::string& digest, Route wanted);
+std::string translated_module(const fs::path& module, const std::string& bytes, Route wanted);
 
 }  // namespace runner

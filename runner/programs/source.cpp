@@ -76,8 +76,9 @@ public:
 
     /// Stored digests are of the text with its includes written out. Guarded headers that include
     /// each other make that text explode, and then each file counts once.
-    std::string digest(const fs::path& file) {
-        std::vector<Outline*> roots{&scan(file)};
+    std::string digest(const fs::path& file, const std::string& code) {
+        std::vector<Outline*> roots{
+            code.empty() ? &scan(file) : &read(file.parent_path() / "code", code, outlines_[""])};
         if (has_computed_include_) std::ranges::copy(guess_computed(), std::back_inserter(roots));
         std::string text;
         for (const bool each_once : {false, true}) {
@@ -92,10 +93,13 @@ public:
 private:
     Outline& scan(const fs::path& file) {
         const auto [entry, fresh] = outlines_.try_emplace(resolved_path(file));
-        Outline& outline = entry->second;
-        if (!fresh) return outline;
+        if (!fresh) return entry->second;
         source_->files.insert(file);
-        const std::string content = read_source_text(file);
+        return read(file, read_source_text(file), entry->second);
+    }
+
+    Outline& read(const fs::path& file, const std::string& content, Outline& outline) {
+        source_->contents.insert(std::hash<std::string>{}(content));
         std::string_view rest = content;
         std::string text = line_mark(file, 1);
         bool in_comment = false;
@@ -153,7 +157,7 @@ private:
             guessed.push_back(&scan(folder / name));
         };
         std::set<fs::path> folders;
-        for (std::size_t known = 0; known != source_->files.size();) {
+        for (std::size_t known = SIZE_MAX; known != source_->files.size();) {
             known = source_->files.size();
             folders.insert(source_->folders.begin(), source_->folders.end());
             for (const fs::path& file : source_->files) folders.insert(file.parent_path());
@@ -194,13 +198,15 @@ private:
 Source read_source(const SourceRequest& request) {
     const fs::path file = fs::absolute(request.file);
     Source source;
-    source.text = line_mark(file, 1) + read_source_text(file) + "\n";
+    source.text = request.prelude + line_mark(file, request.code_line) +
+                  (request.code.empty() ? read_source_text(file) : request.code) + "\n";
     source.folders = {file.parent_path()};
     for (const fs::path& folder : parse_build_options(request.options).include_folders) {
         source.folders.push_back(find_include_folder(folder, request.include_root));
     }
     if (is_folder(request.plugin_kernels)) source.folders.push_back(request.plugin_kernels);
-    source.digest = Scanner{source, request.options + "\n"}.digest(file);
+    source.digest =
+        Scanner{source, request.options + "\n" + request.prelude}.digest(file, request.code);
     return source;
 }
 

@@ -15,14 +15,19 @@ struct SourceRequest {
     std::string options{};    ///< For their -I and -D.
     fs::path include_root{};  ///< Where relative -I folders start.
     fs::path plugin_kernels{};
+    std::string prelude{};  ///< Lines that come before the file's.
+    /// If not empty, the source itself, which begins at `code_line` of the file.
+    std::string code{};
+    std::uint64_t code_line = 1;
 };
 
 struct Source {
-    std::string text;               ///< Of the file itself, for the driver.
-    std::vector<fs::path> folders;  ///< Its own, the -I folders, and the plugin's kernels.
-    std::set<fs::path> files;       ///< Itself and all that it may include.
-    std::set<std::string> names;    ///< Those, as the includes spell them.
-    std::string digest;             ///< The same wherever the files are installed.
+    std::string text;                ///< Of the file itself, for the driver.
+    std::vector<fs::path> folders;   ///< Its own, the -I folders, and the plugin's kernels.
+    std::set<fs::path> files;        ///< Itself and all that it may include.
+    std::set<std::string> names;     ///< Those, as the includes spell them.
+    std::string digest;              ///< The same wherever the files are installed.
+    std::set<std::size_t> contents;  ///< The files' hashes, which are the same under any names.
 };
 
 Source read_source(const SourceRequest& request);

@@ -1,6 +1,7 @@
 #include "programs/spirv.hpp"
 
 #include "model/error.hpp"
+#include "programs/spirv_signatures.hpp"
 #include "text/text.hpp"
 
 #include <algorithm>
@@ -26,7 +27,7 @@ constexpr std::uint32_t kernel_model = 6;
 
 using Words = std::span<const std::uint32_t>;
 
-struct Contents {
+struct ModuleOutline {
     std::uint32_t addressing = UINT32_MAX;
     bool has_shader = false;
     bool inside_function = false;
@@ -78,12 +79,14 @@ SpirvModule inspect_spirv(std::string_view bytes, const std::string& file) {
     std::memcpy(words.data(), bytes.data(), bytes.size());
     if (words.size() <= header_words) throw truncated("with its header");
 
-    Contents contents;
+    ModuleOutline contents;
+    SpirvSignatures signatures;
     for (Words rest = Words{words}.subspan(header_words); !rest.empty();) {
         const std::size_t length = rest[0] >> 16U;
         if (length == 0) throw Refusal{"{} is damaged SPIR-V: an instruction has no length", file};
         if (length > rest.size()) throw truncated("inside an instruction");
         contents.read(rest[0] & 0xffffU, rest.subspan(1, length - 1));
+        signatures.read(rest[0] & 0xffffU, rest.subspan(1, length - 1));
         rest = rest.subspan(length);
     }
     if (contents.addressing == UINT32_MAX) throw truncated("before its memory model");
@@ -98,7 +101,8 @@ SpirvModule inspect_spirv(std::string_view bytes, const std::string& file) {
     if (contents.defined.empty() || !std::ranges::includes(contents.defined, contents.called)) {
         throw truncated("before all its functions are defined");
     }
-    return {(words[1] >> 16U) & 0xffU, (words[1] >> 8U) & 0xffU, std::move(contents.kernels)};
+    return {(words[1] >> 16U) & 0xffU, (words[1] >> 8U) & 0xffU, std::move(contents.kernels),
+            signatures.all()};
 }
 
 bool takes_version(std::string_view versions, const SpirvModule& module) {

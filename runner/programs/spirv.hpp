@@ -6,12 +6,15 @@
 #include <string_view>
 #include <vector>
 
+#include "model/signature.hpp"
+
 namespace runner {
 
 struct SpirvModule {
     std::uint32_t major = 0;
     std::uint32_t minor = 0;
     std::vector<std::string> kernels;
+    std::vector<Signature> signatures;
 };
 
 /// Refuses, naming `file`, what is not a whole 64-bit OpenCL module.

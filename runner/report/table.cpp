@@ -59,10 +59,36 @@ std::vector<std::string> phase_cells(const Record& record, const Phase& phase) {
             share > 0 ? fmt::format("{:.0f}%", 100 * share) : ""};
 }
 
+std::string kernels_text(const Record& record) {
+    std::string text;
+    for (const auto& [name, facts] : record.kernels) {
+        text +=
+            fmt::format("{}: {} launch{}", name, facts.launches, facts.launches == 1 ? "" : "es");
+        if (facts.median_ns > 0) text += ", " + time_text(facts.median_ns);
+        text += fmt::format(", {} local, {} private", bytes_text(facts.local_bytes),
+                            bytes_text(facts.private_bytes));
+        text += facts.registers > 0 ? ", " + counted(facts.registers, "register") + "\n" : "\n";
+    }
+    return trimmed(text);
+}
+
+/// What the compiler and the kernels had to say.
+std::vector<std::string> said(const Record& record, bool verbose) {
+    std::vector<std::string> parts;
+    if (!record.build_log.empty())
+        parts.push_back(verbose ? "the compiler warned:\n" + record.build_log
+                                : "the compiler warned; --verbose shows it");
+    if (!record.log.empty())
+        parts.push_back(verbose ? "it printed:\n" + trimmed(record.log)
+                                : "it printed some output; --verbose shows it");
+    return parts;
+}
+
 std::string result_text(const Record& record, std::size_t sweep_size) {
     std::vector<std::string> parts{counted(record.iterations, "iteration")};
     if (record.stopped == Stopped::stable) parts.back() += " (stable)";
     if (record.stopped == Stopped::budget) parts.back() += " (budget spent)";
+    if (!record.verified) parts.emplace_back("unverified");
     if (sweep_size > 0) parts.push_back(fmt::format("* fastest of {}", sweep_size));
     for (const Phase& phase : record.phases) {
         if (record.served_from_cache(phase)) parts.emplace_back("above peak: served from cache");
@@ -76,7 +102,8 @@ std::string result_text(const Record& record, std::size_t sweep_size) {
 
 class TablePrinter {
 public:
-    TablePrinter(const Style& style, const Print& print) : style_{&style}, print_{&print} {}
+    TablePrinter(const Style& style, const Print& print, bool verbose)
+        : style_{&style}, print_{&print}, verbose_{verbose} {}
 
     void add(const Record& record, std::size_t sweep_size) {
         // A long table is printed in parts, which keeps memory flat and the header in sight.
@@ -90,6 +117,8 @@ public:
                             name_of(record.status), first_line(record.reason));
             const std::string text = wrapped(line, 2, note_indent - 2);
             note(record.failed_unexpectedly() ? style_->bad(text) : text);
+            // A build's or a crash's reason holds it already.
+            if (record.status == Status::wrong) note_once(said(record, verbose_));
             return;
         }
         if (!table_) table_.emplace("rlrrrrrrrrr", header(record));
@@ -100,9 +129,10 @@ public:
         if (std::exchange(set_up_, same_but_for_cache) != same_but_for_cache) {
             note(wrapped(set_up, note_indent));
         }
-        if (const std::string notes = joined(record.notes(), "\n"); notes != notes_) {
-            note(wrapped(notes_ = notes, note_indent, 2));
-        }
+        std::vector<std::string> notes = record.notes();
+        std::ranges::copy(said(record, verbose_), std::back_inserter(notes));
+        note_once(notes);
+        if (verbose_) note(wrapped(kernels_text(record), note_indent, 2));
         const std::string result = wrapped(result_text(record, sweep_size), note_indent);
         note(sweep_size > 0 ? style_->good(result) : result);
     }
@@ -126,6 +156,11 @@ private:
                 "cmd sum", "wall",  "bytes/s", unit + "/s", "peak"};
     }
 
+    void note_once(const std::vector<std::string>& notes) {
+        const std::string text = joined(notes, "\n");
+        if (std::exchange(notes_, text) != text) note(wrapped(text, note_indent, 2));
+    }
+
     void note(const std::string& text) {
         if (table_) return table_->note(text);
         opening_ += text;
@@ -133,6 +168,7 @@ private:
 
     const Style* style_;
     const Print* print_;
+    bool verbose_;
     std::string title_;
     std::string opening_;
     std::string set_up_;
@@ -164,7 +200,8 @@ std::string failure_text(const Record& record, const std::string& whole_reason,
 
 }  // namespace
 
-void print_tables(const LastAttempts& records, const Style& style, const Print& print) {
+void print_tables(const LastAttempts& records, const Style& style, bool verbose,
+                  const Print& print) {
     Groups sweeps{[](const Record& record) { return record.tuning; }};
     Groups builds{[](const Record& /*record*/) { return std::vector<std::string>{"build"}; }};
     records.for_each([&](const Record& record) {
@@ -172,7 +209,7 @@ void print_tables(const LastAttempts& records, const Style& style, const Print& 
         builds.add(record);
     });
     BuildTables pairs;
-    TablePrinter printer{style, print};
+    TablePrinter printer{style, print, verbose};
     Columns winners{"llrrl", {"job", "device", "size", "median", "settings"}};
     records.for_each([&](const Record& record) {
         const std::size_t sweep_size = sweep_won(record, sweeps.of(record));
@@ -181,7 +218,8 @@ void print_tables(const LastAttempts& records, const Style& style, const Print& 
         if (sweep_size == 0) return;
         winners.row({record.name + " " + name_of(record.build), record.device.label,
                      size_text(record.size, record.size_unit),
-                     time_text(record.main_phase()->median_ns), settings_text(record.settings)});
+                     time_text(record.main_phase()->median_ns),
+                     settings_text(record.settings) + (record.verified ? "" : " (unverified)")});
     });
     printer.flush();
     if (!winners.empty()) print(style.strong("Fastest of each sweep\n") + winners.text() + "\n");

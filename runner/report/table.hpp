@@ -12,7 +12,8 @@ namespace runner {
 using Print = std::function<void(const std::string&)>;
 
 /// One table per job, device, build and settings, and then the pairs of builds.
-void print_tables(const LastAttempts& records, const Style& style, const Print& print);
+void print_tables(const LastAttempts& records, const Style& style, bool verbose,
+                  const Print& print);
 
 /// Each failure with its reason and command, and each expected failure that did not come.
 void print_failures(const LastAttempts& records, const Style& style, const Print& print);

@@ -10,6 +10,7 @@ namespace runner {
 void Tally::add(const Record& record) {
     ++total;
     ++by_status[record.status];
+    if (!record.verified) ++unverified;
     if (is_failure(record.status)) ++(record.expected ? expected_failures : unexpected_failures);
 }
 
@@ -23,6 +24,8 @@ std::string Tally::text() const {
     parts.reserve(by_status.size());
     for (const auto& [status, cases] : by_status) {
         parts.push_back(fmt::format("{} {}", cases, name_of(status)));
+        if (status == Status::passed && unverified > 0)
+            parts.back() += fmt::format(" ({} unverified)", unverified);
     }
     std::string text = counted(total, "case") + (parts.empty() ? "" : ": ") + joined(parts);
     if (expected_failures > 0) text += " (" + counted(expected_failures, "expected failure") + ")";

@@ -43,6 +43,7 @@ Json axes_json(const Job& job, const Axes& axes, Form form) {
 Json job_json(const ResolvedJob& resolved, Form form) {
     const Job& job = *resolved.job;
     Json json{{"name", job.name}, {"plugin", job.plugin->name}};
+    if (job.plugin->description) json["workload"] = job.plugin->description->digest;
     for (const Setting& row : setting_table) {
         if (row.has(trait::axis)) continue;
         const Value value = job.settings[row];
@@ -108,8 +109,9 @@ RunInfo describe_run(const Matrix& matrix, const Inventory& inventory, RunFiles&
     jobs_digest.add(json_text(matrix.filters));
     for (const ResolvedJob& resolved : matrix.jobs) {
         const Plugin& plugin = *resolved.job->plugin;
-        info.plugin_digests.emplace(plugin.name + "/" + fs::path{plugin.path}.filename().string(),
-                                    files.plugin_digest(plugin));
+        const std::string file =
+            plugin.description ? resolved.job->name : fs::path{plugin.path}.filename().string();
+        info.plugin_digests.emplace(plugin.name + "/" + file, files.plugin_digest(plugin));
         for (const auto& device : resolved.axes.devices) info.drivers[device->label] = *device;
         if (!resolved.axes.devices.empty()) jobs.push_back(job_json(resolved, Form::whole));
         jobs_digest.add(json_text(job_json(resolved, Form::lasting)));

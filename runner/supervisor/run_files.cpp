@@ -19,19 +19,34 @@ std::string stamp_of(const fs::path& file) {
 }
 
 std::string kernels_key(const Case& which) {
-    return joined({which.job->plugin->path, which.axes.text("kernel"),
+    return joined({which.job->plugin->identity(), which.axes.text("kernel"),
                    which.axes.text("build_options"), which.job->settings.text("include_root")},
                   "\n");
 }
 
-std::vector<std::string> inputs_of(const Case& which) {
-    std::vector<std::string> inputs;
-    for (const auto& [name, value] : which.params) {
-        if (which.job->plugin->parameter(name)->type == ParameterType::input) {
-            inputs.push_back(to_text(value));
-        }
+/// Every program that the case builds. Only the values of its defines can name a header.
+std::vector<SourceRequest> programs_of(const Description& description, const SourceRequest& asked) {
+    SourceRequest own{.file = description.source, .code = description.code};
+    for (const DefineSpec& define : description.defines) own.prelude += define.value.text + "\n";
+    std::map<std::string, SourceRequest> programs;
+    for (const auto* steps : {&description.steps, &description.reference}) {
+        for_each_step(*steps, [&](const StepSpec& step) {
+            if (step.kind != StepKind::launch) return;
+            const bool under_test = steps == &description.steps;
+            SourceRequest request = own;
+            const fs::path other =
+                !step.source.empty() || !under_test ? fs::path{step.source} : asked.file;
+            if (!other.empty()) request = {.file = other, .prelude = own.prelude};
+            request.options = step.build_options.value_or(under_test ? asked.options : "");
+            request.include_root =
+                step.build_options ? fs::path{description.folder} : asked.include_root;
+            programs.emplace(request.file.string() + "\n" + request.options, request);
+        });
     }
-    return inputs;
+    std::vector<SourceRequest> all;
+    all.reserve(programs.size());
+    for (auto& [key, request] : programs) all.push_back(std::move(request));
+    return all;
 }
 
 }  // namespace
@@ -41,7 +56,7 @@ RunFiles::RunFiles(std::span<const Case> cases) {
         plugin_digest(*which.job->plugin);
         const auto [kernels, fresh] = kernels_.try_emplace(kernels_key(which));
         if (fresh) kernels->second = read_kernels(which);
-        for (const std::string& input : inputs_of(which)) {
+        for (const std::string& input : data_inputs(which)) {
             by_name_["input " + printable(which.job->file_label(input))].insert(watch(input));
         }
     }
@@ -54,9 +69,10 @@ const std::string& RunFiles::watch(const fs::path& file) {
 }
 
 const std::string& RunFiles::plugin_digest(const Plugin& plugin) {
-    const auto [entry, fresh] = plugins_.try_emplace(plugin.path);
+    const auto [entry, fresh] = plugins_.try_emplace(plugin.identity());
     Group& group = entry->second;
     if (!fresh) return group.digest;
+    if (plugin.description) return group.digest = plugin.description->digest;
     group.files = {plugin.path};
     watch(plugin.path);
     Digest digest;
@@ -71,6 +87,28 @@ const std::string& RunFiles::plugin_digest(const Plugin& plugin) {
     return group.digest = digest.hex();
 }
 
+RunFiles::Group RunFiles::read_program(const SourceRequest& request) {
+    if (is_module_path(request.file)) return {watch(request.file), {request.file}};
+    Source source = read_source(request);
+    return {source.digest, std::move(source.files)};
+}
+
+RunFiles::Group RunFiles::read_described(const Description& description,
+                                         const SourceRequest& asked) {
+    Group group;
+    // Sorted, so that the order of their folders has no say.
+    std::set<std::string> digests{description.digest};
+    for (const SourceRequest& request : programs_of(description, asked)) {
+        Group program = read_program(request);
+        digests.insert(program.digest);
+        group.files.merge(program.files);
+    }
+    std::string data;
+    for (const std::string& file : data_files(description)) data += watch(file);
+    group.digest = digest_of(joined({digests.begin(), digests.end()}) + data);
+    return group;
+}
+
 RunFiles::Group RunFiles::read_kernels(const Case& which) {
     const Settings settings = which.settings();
     const std::string own = settings.text("kernel");
@@ -78,11 +116,10 @@ RunFiles::Group RunFiles::read_kernels(const Case& which) {
                           kernel_folder(which.job->plugin->path)};
     Group group;
     try {
-        if (is_module_path(own)) {
-            group = {watch(own), {own}};
+        if (const auto& description = which.job->plugin->description) {
+            group = read_described(*description, request);
         } else if (!own.empty()) {
-            Source source = read_source(request);
-            group = {source.digest, std::move(source.files)};
+            group = read_program(request);
         } else if (!parse_build_options(request.options).include_folders.empty()) {
             // The plugin's kernels may take a header from there.
             for (const fs::path& file : entries_of(request.plugin_kernels)) {
@@ -94,7 +131,7 @@ RunFiles::Group RunFiles::read_kernels(const Case& which) {
         // The case itself will report this.
         if (!own.empty()) group.digest = refusal.what();
     }
-    const std::set<fs::path>& of_plugin = plugins_.at(which.job->plugin->path).files;
+    const std::set<fs::path>& of_plugin = plugins_.at(which.job->plugin->identity()).files;
     std::erase_if(group.files, [&](const fs::path& file) { return of_plugin.contains(file); });
     for (const fs::path& file : group.files) {
         by_name_["kernel " + printable(which.job->file_label(file))].insert(watch(file));
@@ -123,9 +160,9 @@ void RunFiles::refuse_if_changed(const Case& which) {
             "file as it was; with that back in place, --resume continues them",
             file.string()};
     };
-    for (const fs::path& file : plugins_.at(which.job->plugin->path).files) check(file);
+    for (const fs::path& file : plugins_.at(which.job->plugin->identity()).files) check(file);
     for (const fs::path& file : kernels_.at(kernels_key(which)).files) check(file);
-    for (const std::string& file : inputs_of(which)) check(file);
+    for (const std::string& file : data_inputs(which)) check(file);
 }
 
 }  // namespace runner

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/case.hpp"
+#include "programs/source.hpp"
 #include "system/files.hpp"
 
 #include <map>
@@ -18,7 +19,8 @@ public:
 
     /// Of its library and its kernel folder.
     const std::string& plugin_digest(const Plugin& plugin);
-    /// Of the case's `kernel` setting; "" without one.
+    /// Of the case's `kernel` setting, and "" without one; or of its description with all its
+    /// files.
     [[nodiscard]] std::string kernel_digest(const Case& which) const;
     /// Of the others, by kind and name, and so the same on every node.
     [[nodiscard]] TextMap digests() const;
@@ -38,6 +40,8 @@ private:
     };
 
     const std::string& watch(const fs::path& file);
+    Group read_program(const SourceRequest& request);
+    Group read_described(const Description& description, const SourceRequest& asked);
     Group read_kernels(const Case& which);
 
     std::map<fs::path, Watched> watched_;

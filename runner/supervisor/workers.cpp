@@ -5,11 +5,11 @@
 namespace runner {
 
 WorkerProcess& Workers::worker_for(const Case& which) {
-    if (worker_device_ != which.device->label || worker_plugin_ != which.job->plugin->path) {
+    if (worker_device_ != which.device->label || worker_plugin_ != which.job->plugin->identity()) {
         retire_worker();
     }
     worker_device_ = which.device->label;
-    worker_plugin_ = which.job->plugin->path;
+    worker_plugin_ = which.job->plugin->identity();
     return worker_ ? *worker_ : worker_.emplace(which.device->library);
 }
 

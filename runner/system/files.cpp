@@ -78,13 +78,24 @@ bool write_all(int descriptor, std::string_view bytes) {
     return true;
 }
 
-void replace_file(const fs::path& path, std::string_view bytes) {
+void read_file_part(const fs::path& path, std::uint64_t offset, std::span<std::byte> to) {
+    std::ifstream in{path, std::ios::binary};
+    in.seekg(static_cast<std::streamoff>(offset));
+    if (!in.read(reinterpret_cast<char*>(to.data()), std::ssize(to))) {
+        throw Refusal{"cannot read {} bytes from {}", to.size(), path.string()};
+    }
+}
+
+void replace_file(const fs::path& path, std::string_view bytes, std::string_view header) {
+    const auto write_to = [&](const Descriptor& file) {
+        return write_all(file.get(), header) && write_all(file.get(), bytes);
+    };
     struct stat before{};
     const bool existed = stat(path.c_str(), &before) == 0;
     // A rename would put a file in the place of a pipe or a device, such as /dev/stdout.
     if (existed && !S_ISREG(before.st_mode)) {
         const Descriptor stream = open_file(path, O_WRONLY);
-        if (write_all(stream.get(), bytes)) return;
+        if (write_to(stream)) return;
         throw Refusal{"cannot write {}: {}", path.string(), system_error_text()};
     }
     const fs::path target = resolved_path(path);
@@ -93,7 +104,7 @@ void replace_file(const fs::path& path, std::string_view bytes) {
         target.parent_path() / fmt::format(".clrunner-{:x}.partial", std::random_device{}());
     const Descriptor file{open(partial.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)};
     if (file && existed) fchmod(file.get(), before.st_mode);
-    if (!file || !write_all(file.get(), bytes) || fdatasync(file.get()) != 0 ||
+    if (!file || !write_to(file) || fdatasync(file.get()) != 0 ||
         rename(partial.c_str(), target.c_str()) != 0) {
         const std::string cause = system_error_text();
         if (file) unlink(partial.c_str());

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -54,8 +55,11 @@ void occupy_standard_descriptors();
 /// False, with `errno` set, if not everything could be written.
 bool write_all(int descriptor, std::string_view bytes);
 
-/// The file holds either what it held before or all of `bytes`, whatever happens.
-void replace_file(const fs::path& path, std::string_view bytes);
+/// The file holds either what it held before or all of `header` and `bytes`, whatever happens.
+void replace_file(const fs::path& path, std::string_view bytes, std::string_view header = "");
+
+/// Fills `to` from that offset on.
+void read_file_part(const fs::path& path, std::uint64_t offset, std::span<std::byte> to);
 
 /// In the order of their names; none if the folder cannot be read.
 std::set<fs::path> entries_of(const fs::path& folder);

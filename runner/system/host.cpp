@@ -2,6 +2,7 @@
 
 #include "text/text.hpp"
 
+#include <sched.h>
 #include <sys/utsname.h>
 
 #include <array>
@@ -36,6 +37,13 @@ std::string operating_system() {
 std::string processor_name() {
     const std::string model = line_after("/proc/cpuinfo", "model name\t:");
     return model.empty() ? system_names().machine : model;
+}
+
+std::uint64_t usable_cores() {
+    cpu_set_t given{};
+    return sched_getaffinity(0, sizeof(given), &given) == 0
+               ? static_cast<std::uint64_t>(CPU_COUNT(&given))
+               : 1;
 }
 
 std::string utc_now(const char* format) {

@@ -21,6 +21,8 @@ std::string environment(const char* name);
 std::string host_name();
 std::string operating_system();
 std::string processor_name();
+/// Those that this process was given.
+std::uint64_t usable_cores();
 
 /// The time now in UTC, by `strftime`.
 std::string utc_now(const char* format = "%Y-%m-%dT%H:%M:%SZ");

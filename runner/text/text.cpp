@@ -62,6 +62,11 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
     return fmt::to_string(fmt::join(parts, separator));
 }
 
+bool is_identifier(std::string_view text) {
+    return !text.empty() && (text[0] < '0' || text[0] > '9') &&
+           std::ranges::all_of(text, is_name_character);
+}
+
 std::string suggestion(std::string_view name, const std::vector<std::string>& known) {
     const std::string typed = folded(name.substr(0, 100));
     const std::string* nearest = nullptr;

@@ -17,6 +17,13 @@ std::string replaced(std::string_view text, std::string_view from, std::string_v
 std::vector<std::string> split(std::string_view text, std::string_view separators);
 std::string joined(const std::vector<std::string>& parts, std::string_view separator = ", ");
 
+constexpr bool is_name_character(char letter) {
+    return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
+           (letter >= '0' && letter <= '9') || letter == '_';
+}
+/// Whether it could name something in C.
+bool is_identifier(std::string_view text);
+
 /// "; did you mean 'x'?" if one of `known` is near `name`, or else the list of them.
 std::string suggestion(std::string_view name, const std::vector<std::string>& known);
 

@@ -6,6 +6,7 @@
 #include "system/digest.hpp"
 #include "system/memory.hpp"
 #include "text/text.hpp"
+#include "worker/signatures.hpp"
 
 namespace runner {
 namespace {
@@ -90,19 +91,28 @@ ProgramRequest Bench::under_test(ProgramRequest request) const {
     return request;
 }
 
-cl_kernel Bench::kernel(const ProgramRequest& request, const std::string& name, bool counted) {
+Program Bench::program(ProgramRequest request, bool counted) {
+    request.keep_in = task_.keep_builds;
     bool fresh = false;
-    const Program program = session_->builder().program(request, [&](const Program& found) {
-        fresh = counted && counted_programs_.insert(found.digest + request.defines).second;
+    Program program = session_->builder().program(request, [&](const Program& found) {
+        fresh = counted &&
+                counted_programs_.insert(found.digest + request.defines + request.options).second;
         if (fresh) count(found);
     });
-    if (fresh) {
-        outcome_->build_ns += program.build_ns;
-        if (counted_programs_.size() == 1 || program.cache != BuildCache::worker) {
-            outcome_->build_cache = program.cache;
-        }
-    }
-    return kernels_.emplace_back(program.kernel(name))();
+    if (!fresh) return program;
+    outcome_->build_ns += program.build_ns;
+    if (counted_programs_.size() == 1 || program.cache != BuildCache::worker)
+        outcome_->build_cache = program.cache;
+    constexpr std::size_t longest_log = 8192;
+    outcome_->build_log =
+        trimmed(outcome_->build_log + "\n" + warnings_in(program.log)).substr(0, longest_log);
+    return program;
+}
+
+cl_kernel Bench::kernel(const Program& program, const std::string& name) {
+    cl_kernel kernel = kernels_.emplace_back(program.kernel(name))();
+    phases_.kernels().note_registers(kernel, registers_in(program.log, name));
+    return kernel;
 }
 
 void Bench::count(const Program& program) {
@@ -112,23 +122,17 @@ void Bench::count(const Program& program) {
     publish(*outcome_);
 }
 
-std::int64_t Bench::macro(ProgramRequest request, const std::string& name, std::int64_t usual) {
+std::int64_t Bench::macro(const ProgramRequest& request, const std::string& name,
+                          std::int64_t usual) {
     const auto in_options = [&](const std::string& text) {
         return request.options.find(text) != std::string::npos;
     };
     const bool may_differ = !request.replacement.empty() || in_options(name) || in_options("-I");
     if (request.build != Build::source || !may_differ) return usual;
-    request.appendix = replaced(read_file(data_folder() / "kernels/read_macro.cl"), "MACRO", name);
-    cl::Kernel reader = session_->builder().program(request).kernel("clrunner_read_macro");
     auto value = static_cast<cl_int>(usual);
-    const cl::Buffer answer{session_->context(), CL_MEM_READ_WRITE, sizeof(value)};
-    const std::span bytes = std::as_writable_bytes(std::span{&value, 1});
-    constexpr std::size_t one = 1;
-    reader.setArg(0, answer);
-    enqueue_write(*timeline_, answer(), 0, bytes);
-    timeline_->launch(reader(), {{&one, 1}, &one});
-    enqueue_read(*timeline_, answer(), 0, bytes);
-    timeline_->wait();
+    ask_compiler(*session_, request,
+                 replaced(read_file(data_folder() / "kernels/read_macro.cl"), "MACRO", name),
+                 "clrunner_read_macro", {&value, 1});
     return value;
 }
 
@@ -144,9 +148,12 @@ void Bench::launch(cl_kernel kernel, Range range) {
     // Before OpenCL 2.0, a driver that is left to pick does not take the required size.
     const auto required = required_work_group(kernel, session_->handle());
     if (range.local == nullptr && required) range.local = required->data();
-    skip_unless_launchable(kernel, session_->handle(),
-                           {range.local, range.local == nullptr ? 0 : range.global.size()});
+    const std::uint64_t local_bytes =
+        skip_unless_launchable(kernel, session_->handle(),
+                               {range.local, range.local == nullptr ? 0 : range.global.size()});
     timeline_->launch(kernel, range);
+    if (phases_.is_timing())
+        timeline_->tag_last(phases_.kernels().note_launch(kernel, session_->handle(), local_bytes));
 }
 
 }  // namespace runner

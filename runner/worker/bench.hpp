@@ -40,9 +40,10 @@ public:
     /// With the case's `build`, `kernel` and `build_options`.
     [[nodiscard]] ProgramRequest under_test(ProgramRequest request) const;
     /// A program that is `counted` goes into the case's digest and build time.
-    cl_kernel kernel(const ProgramRequest& request, const std::string& name, bool counted);
+    Program program(ProgramRequest request, bool counted);
+    cl_kernel kernel(const Program& program, const std::string& name);
     /// What the macro comes to in that program, or `usual` if it cannot have been changed.
-    std::int64_t macro(ProgramRequest request, const std::string& name, std::int64_t usual);
+    std::int64_t macro(const ProgramRequest& request, const std::string& name, std::int64_t usual);
 
     /// Events miss the copying that the host does: through a mapping, or through the staging buffer
     /// that a discrete device needs for pageable memory.

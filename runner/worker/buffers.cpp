@@ -76,12 +76,17 @@ void Buffers::note_argument(cl_kernel kernel, cl_uint index, cl_mem buffer) {
     if (entry != nullptr && entry->argument.first == nullptr) entry->argument = {kernel, index};
 }
 
-void Buffers::set_all(const Entry& entry, std::byte byte) {
+void Buffers::fill(cl_mem buffer, std::uint64_t bytes, std::span<const std::byte> value) {
     // CPU drivers copy the pattern again and again, so one byte is ten times as slow as 64.
     const std::uint64_t widest = session_->device().type == DeviceType::cpu ? 64 : 4;
-    const std::uint64_t bytes = entry.memory.bytes();
-    const std::vector pattern(std::uint64_t{1} << std::countr_zero(bytes | widest), byte);
-    enqueue_fill(*timeline_, entry.memory.handle(), bytes, pattern);
+    std::vector<std::byte> pattern;
+    while (pattern.size() < std::uint64_t{1} << std::countr_zero(bytes | widest))
+        pattern.insert(pattern.end(), value.begin(), value.end());
+    enqueue_fill(*timeline_, buffer, bytes, pattern);
+}
+
+void Buffers::set_all(const Entry& entry, std::byte byte) {
+    fill(entry.memory.handle(), entry.memory.bytes(), {&byte, 1});
 }
 
 void Buffers::reset(bool verified) {

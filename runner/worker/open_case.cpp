@@ -1,12 +1,14 @@
 #include "worker/open_case.hpp"
 
 #include "opencl/errors.hpp"
+#include "worker/described_workload.hpp"
 #include "worker/plugin_workload.hpp"
 
 namespace runner {
 namespace {
 
 std::unique_ptr<Workload> make_workload(const Task& task, Outcome& outcome) {
+    if (task.description) return std::make_unique<DescribedWorkload>(task, outcome);
     return std::make_unique<PluginWorkload>(task, outcome);
 }
 
@@ -65,6 +67,7 @@ Step OpenCase::close(const Sampling& sampling) {
         step.outcome = outcome_;
         step.outcome.status = Status::passed;
         step.outcome.phases = bench_->phases().summaries();
+        step.outcome.kernels = bench_->phases().kernels().summaries();
     });
 }
 

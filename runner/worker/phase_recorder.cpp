@@ -12,6 +12,7 @@ void PhaseRecorder::begin_iteration(bool keep_samples) {
     in_iteration_ = true;
     keep_samples_ = keep_samples;
     next_ = 0;
+    kernels_.begin_iteration();
 }
 
 void PhaseRecorder::end_iteration() {
@@ -22,6 +23,7 @@ void PhaseRecorder::end_iteration() {
                           series_[next_].phase.name};
     }
     timeline_->wait();
+    if (keep_samples_) kernels_.keep();
     in_iteration_ = first_iteration_ = false;
 }
 
@@ -57,6 +59,7 @@ void PhaseRecorder::end_phase() {
         throw CaseFailure{Status::error, "phase {} enqueued no command", series.phase.name};
     }
     if (!keep_samples_) return;
+    kernels_.add(timing);
     series.phase.samples_ns.push_back(device_clock ? timing.span_ns : timing.wall_ns);
     series.command_sums_ns.push_back(timing.command_sum_ns);
     series.walls_ns.push_back(timing.wall_ns);

@@ -3,6 +3,7 @@
 
 #include "model/record.hpp"
 #include "opencl/timeline.hpp"
+#include "worker/kernel_ledger.hpp"
 
 #include <functional>
 #include <optional>
@@ -28,6 +29,9 @@ public:
     void begin_phase(const Phase& declared);
     void end_phase();
 
+    [[nodiscard]] bool is_timing() const { return in_iteration_ && keep_samples_; }
+    KernelLedger& kernels() { return kernels_; }
+
     /// The phases, with only the samples since the last call.
     std::vector<Phase> new_samples();
     [[nodiscard]] std::vector<Phase> summaries() const;
@@ -45,6 +49,7 @@ private:
     Method method_;
     std::function<void()> before_phase_;
     std::vector<Series> series_;
+    KernelLedger kernels_;
     std::size_t next_ = 0;
     std::optional<std::string> open_phase_;
     bool needs_command_ = false;

@@ -162,7 +162,8 @@ void PluginHost::serve_kernels() {
     serve(table_.kernel, [](PluginHost& host, const char* file, const char* name,
                             const char* defines, Count flags, cl_kernel* to) {
         const bool helper = (flags & CLRUNNER_HELPER) != 0;
-        *to = host.bench().kernel(host.request(file, defines, helper), required(name), !helper);
+        const Program program = host.bench().program(host.request(file, defines, helper), !helper);
+        *to = host.bench().kernel(program, required(name));
     });
     serve(table_.get_macro, [](PluginHost& host, const char* file, const char* name,
                                const char* defines, std::int64_t* value) {

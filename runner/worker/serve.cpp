@@ -9,6 +9,7 @@
 #include "system/frames.hpp"
 #include "worker/bandwidth.hpp"
 #include "worker/open_case.hpp"
+#include "worker/signatures.hpp"
 
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -61,6 +62,7 @@ public:
             case Request::plan: return plan_cases(body);
             case Request::peak: return measure_peak(session(body.get<Device>()));
             case Request::probe: probe(session(body.get<Device>())); return true;
+            case Request::signatures: return signatures(body);
             case Request::open: return open(body.get<Task>());
             case Request::sample:
             case Request::close: break;
@@ -72,6 +74,15 @@ public:
     }
 
 private:
+    Json signatures(const Json& body) {
+        Session& open = session(body.at("device").get<Device>());
+        const std::string file = body.at("file");
+        const ProgramRequest request{.build = is_module_path(file) ? Build::spirv : Build::source,
+                                     .replacement = file,
+                                     .prelude = body.at("prelude")};
+        return read_signatures(open, request, open.builder().program(request));
+    }
+
     Step open(const Task& task) {
         const std::uint64_t handle = ++opened_;
         return settled(

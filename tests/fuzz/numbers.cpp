@@ -1,4 +1,4 @@
-#include "config/numbers.hpp"
+#include "text/numbers.hpp"
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
-#include "config/numbers.hpp"
+#include "text/numbers.hpp"
 
-#include "model/error.hpp"
+#include "text/refusal.hpp"
 #include "text/text.hpp"
 
 #include <charconv>

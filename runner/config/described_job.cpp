@@ -1,0 +1,121 @@
+#include "config/described_job.hpp"
+
+#include "config/description_reader.hpp"
+#include "text/text.hpp"
+
+#include <algorithm>
+
+namespace runner {
+namespace {
+
+/// Why a param cannot have this name; "" if it can.
+std::string clash(const std::string& name, const Description& description) {
+    if (name == "size") return "size is the job's, and the key 'sizes' sets it";
+    if (name == "i") return "i is the index in a formula";
+    if (!is_identifier(name)) return "a name has only letters, digits and _, and no digit first";
+    const Setting* row = find_setting(name);
+    if (row != nullptr && (row->has(trait::in_id) || name == "build"))
+        return "ids have a setting of that name";
+    const auto is_named = [&](const BufferSpec& buffer) { return buffer.name.text == name; };
+    return std::ranges::any_of(description.buffers, is_named) ? "a buffer has that name" : "";
+}
+
+Planned plan_one(const Case& which) {
+    try {
+        Layout layout{*which.job->plugin->description, which.size, which.params};
+        rehearse(layout.steps);
+        rehearse(layout.reference);
+        Planned planned{which.size, 0, ""};
+        for (const BufferShape& buffer : layout.scope.buffers)
+            planned.device_bytes += buffer.bytes();
+        return planned;
+    } catch (const Refusal& refusal) {
+        if (which.size == 1 && which.params.empty()) throw;
+        std::string values = fmt::format("size={}", which.size);
+        for (const auto& [name, value] : which.params) values += " " + name + "=" + to_text(value);
+        throw Refusal{"{} (with {})", refusal.what(), values};
+    }
+}
+
+}  // namespace
+
+std::shared_ptr<const Plugin> DescribedJobs::plugin_of(const JobSpec& spec) {
+    const NodePtr node = spec.find("workload");
+    Read& read = read_[node];
+    if (!read.description) {
+        read.description = std::make_shared<const Description>(read_description(*node));
+        read.names = names_used(*read.description);
+    }
+    Plugin plugin;
+    plugin.name = "workload";
+    plugin.default_sizes = "1";
+    plugin.description = read.description;
+    for (const auto& [name, given] : spec.params(true)) {
+        const std::string fault = clash(name, *read.description);
+        const bool used = read.names.all.contains(name);
+        if (given.shared && (!fault.empty() || !used)) continue;
+        const Place& place = given.entry.written->place;
+        if (!fault.empty()) place.refuse("a param cannot be called {}: {}", name, fault);
+        if (!used) {
+            const std::string near =
+                suggestion(name, {read.names.all.begin(), read.names.all.end()});
+            place.refuse(
+                "nothing in the workload uses the param {}{}", name,
+                near.ends_with('?') ? near : "; a kernel sees it only through 'args' or 'defines'");
+        }
+        Parameter& parameter = plugin.parameters.emplace_back();
+        parameter.name = name;
+        parameter.type = ParameterType::any;
+        parameter.fallback = "";
+        parameter.tuning = !read.names.in_results.contains(name);
+    }
+    return std::make_shared<const Plugin>(std::move(plugin));
+}
+
+std::string default_name(const JobSpec& spec) {
+    const Place& place = spec.place;
+    return place.line == 0 ? "unnamed" : one_line(fs::path{place.origin->name}.stem().string());
+}
+
+std::vector<std::string> origin_arguments(const JobSpec& spec, const std::string& name) {
+    std::vector<std::string> words;
+    if (!spec.config.empty()) words.push_back(spec.config);
+    if (spec.has_siblings) words.insert(words.end(), {"--job", std::to_string(spec.number)});
+    constexpr std::string_view option = "--set ";
+    if (const Place& place = spec.find("workload")->place; place.line == 0) {
+        words.insert(words.end(), {"--set", place.origin->name.substr(option.size())});
+    }
+    if (name != default_name(spec)) {
+        words.insert(words.end(), {"--set", "name=" + as_set_value(name)});
+    }
+    return words;
+}
+
+void check_verification(const JobSpec& spec, const Job& job) {
+    const bool waived = job.settings.choice<Verify>("verify") == Verify::none;
+    const auto& description = job.plugin->description;
+    if (!description && waived) {
+        spec.find("verify")->place.refuse(
+            "a plugin's results are always verified; only a 'workload' takes verify: none");
+    }
+    if (description && !waived &&
+        std::ranges::none_of(description->buffers, &BufferSpec::has_expect)) {
+        spec.find("workload")
+            ->place.refuse(
+                "the workload expects nothing, so a wrong kernel would pass; give a buffer an "
+                "'expect', or the job 'verify: none'");
+    }
+}
+
+std::vector<Planned> plan_described(std::span<const Case> cases) {
+    std::map<std::pair<std::uint64_t, Values>, Planned> known;
+    std::vector<Planned> plans;
+    for (const Case& which : cases) {
+        const auto [entry, fresh] = known.try_emplace({which.size, which.params});
+        if (fresh) entry->second = plan_one(which);
+        plans.push_back(entry->second);
+    }
+    return plans;
+}
+
+}  // namespace runner

@@ -1,0 +1,40 @@
+// The forms that recur within a `workload`. Each function refuses at the node's place.
+#pragma once
+
+#include "config/node.hpp"
+#include "model/description.hpp"
+
+namespace runner {
+
+/// A map with a known set of keys.
+class Fields {
+public:
+    Fields(const Node& node, std::string what, const std::vector<std::string>& known);
+
+    /// Null if it is not there.
+    [[nodiscard]] NodePtr find(const std::string& key) const;
+    [[nodiscard]] NodePtr need(const std::string& key) const;
+    /// An expression that may be left out.
+    [[nodiscard]] Written optional(const std::string& key) const;
+
+private:
+    Place place_;
+    std::string what_;
+    std::vector<Entry> entries_;
+};
+
+Written read_expression(const Node& node);
+
+/// One expression, or a list of them. Lists within it are written out.
+std::vector<Written> read_expressions(const NodePtr& node);
+
+/// A name as C would take it.
+Written read_name(const Node& node);
+
+std::string read_source_path(const Node& node);
+
+ContentsSpec read_contents(const NodePtr& node, bool may_be_reference);
+
+std::vector<StepSpec> read_steps(const NodePtr& node);
+
+}  // namespace runner

@@ -1,0 +1,119 @@
+#include "described/differences.hpp"
+
+#include "text/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+namespace runner {
+namespace {
+
+/// The distance from the value to the type's next one away from zero.
+double unit_in_last_place(ElementType type, double value) {
+    if (!type.is_float()) return 1;
+    int least_exponent = type.scalar == Scalar::f32 ? -126 : -1022;
+    if (type.scalar == Scalar::f16) least_exponent = -14;
+    const int exponent = value == 0 ? least_exponent : std::max(std::ilogb(value), least_exponent);
+    return std::ldexp(1, exponent - type.digits() + 1);
+}
+
+/// To two digits, and upwards, so that it does pass when it is typed in.
+std::string rounded_up(double value) {
+    if (value >= 1 && value < 1e5) return fmt::format("{}", std::ceil(value));
+    const double unit = std::pow(10, std::floor(std::log10(value)) - 1);
+    return fmt::format("{:.2g}", (std::floor(value / unit) + 1) * unit);
+}
+
+}  // namespace
+
+bool Differences::is_poison(const Array& array, std::uint64_t component) const {
+    const std::byte* bytes = array.at(component);
+    return poison_ && *bytes == *poison_ &&
+           std::all_of(bytes, bytes + array.type.scalar_bytes(),
+                       [&](std::byte byte) { return byte == *poison_; });
+}
+
+bool Differences::is_near(ElementType type, const std::byte* actual, const std::byte* expected) {
+    const double is = type.load(actual);
+    const double right = type.load(expected);
+    double error = std::abs(is - right);
+    if (!type.is_float()) {
+        const Whole distance =
+            *type.load_exactly(actual).whole() - *type.load_exactly(expected).whole();
+        error = std::abs(static_cast<double>(distance));
+    } else if (is == right || (std::isnan(is) && std::isnan(right))) {
+        return true;
+    } else if (!std::isfinite(is) || !std::isfinite(right)) {
+        needed_ = {HUGE_VAL, HUGE_VAL, HUGE_VAL};
+        return false;
+    }
+    const double unit = unit_in_last_place(type, right);
+    needed_ = {std::max(needed_.ulps, error / unit),
+               std::max(needed_.relative, error / std::abs(right)),
+               std::max(needed_.absolute, error)};
+    return error <= allowed_.ulps * unit + allowed_.relative * std::abs(right) + allowed_.absolute;
+}
+
+void Differences::add(const Array& actual, const Array& expected, std::uint64_t first) {
+    type_ = actual.type;
+    compared_ += actual.components();
+    const bool same = std::memcmp(actual.data, expected.data, actual.bytes()) == 0;
+    if (same && (!poison_ || saw_poison_)) return;
+    for (std::uint64_t i = 0; i < actual.components(); ++i) {
+        const bool poisoned = is_poison(actual, i);
+        saw_poison_ = saw_poison_ || poisoned;
+        if (same || is_near(type_, actual.at(i), expected.at(i))) continue;
+        if (poisoned && unwritten_.count++ == 0) unwritten_.first = first + i;
+        if (count_++ > 0) continue;
+        first_ = first + i;
+        first_actual_ = type_.text(actual.at(i));
+        first_expected_ = type_.text(expected.at(i));
+    }
+}
+
+void Differences::learn_from(const Differences& second_run) {
+    built_on_poison_ = type_.is_float() && unwritten_.count > second_run.unwritten_.count;
+    unwritten_ = second_run.unwritten_;
+    // Where the poison is what was expected, only the second run saw a difference.
+    if (second_run.count_ <= count_) return;
+    count_ = second_run.count_;
+    if (!first_actual_.empty() && first_ <= second_run.first_) return;
+    first_ = second_run.first_;
+    first_actual_ = second_run.first_actual_;
+    first_expected_ = second_run.first_expected_;
+    type_ = second_run.type_;
+    needed_ = {HUGE_VAL, HUGE_VAL, HUGE_VAL};
+}
+
+std::string Differences::tolerance_text() const {
+    std::vector<std::string> each;
+    for (const auto& [key, needed] : {std::pair{"ulps", needed_.ulps},
+                                      {"relative", needed_.relative},
+                                      {"absolute", needed_.absolute}}) {
+        if (std::isfinite(needed)) each.push_back(fmt::format("{}: {}", key, rounded_up(needed)));
+    }
+    return each.empty() ? "no tolerance would pass"
+                        : "it would pass with " + joined(each, ", or with ");
+}
+
+std::string Differences::text(const std::string& buffer) const {
+    const bool first_unwritten = unwritten_.count > 0 && unwritten_.first == first_;
+    std::string text = fmt::format("{}[{}]", buffer, first_);
+    if (type_.lanes > 1) {
+        text += fmt::format(" (component {} of element {})", first_ % type_.lanes,
+                            first_ / type_.lanes);
+    }
+    text += first_unwritten ? " was never written, and should be " + first_expected_
+                            : fmt::format(" is {}, not {}", first_actual_, first_expected_);
+    text += fmt::format("; {} of {} differ{}", count_, compared_, count_ == 1 ? "s" : "");
+    if (unwritten_.count > (first_unwritten ? 1 : 0)) {
+        text += fmt::format(", {} of them never written", unwritten_.count);
+    }
+    if (built_on_poison_) return text + "; some were computed from a buffer that has no init";
+    return type_.is_float() && unwritten_.count == 0 ? text + "; " + tolerance_text() : text;
+}
+
+}  // namespace runner

@@ -1,0 +1,60 @@
+// How a buffer differs from what is expected of it.
+#pragma once
+
+#include "described/element_type.hpp"
+
+#include <optional>
+#include <string>
+
+namespace runner {
+
+/// The error allowed is the sum of the three.
+struct Tolerance {
+    double ulps = 0;
+    double relative = 0;
+    double absolute = 0;
+};
+
+class Differences {
+public:
+    /// `poison` is the byte that the buffer was full of, if it had no contents.
+    Differences(Tolerance allowed, std::optional<std::byte> poison)
+        : allowed_{allowed}, poison_{poison} {}
+
+    /// Pieces come in order; `first` counts components.
+    void add(const Array& actual, const Array& expected, std::uint64_t first);
+
+    [[nodiscard]] bool any() const { return count_ > 0; }
+    /// Whether a value has the poison's bits, which it may or may not have been given.
+    [[nodiscard]] bool saw_poison() const { return saw_poison_; }
+    /// Takes from a run on other poison which values were never written.
+    void learn_from(const Differences& second_run);
+
+    [[nodiscard]] std::string text(const std::string& buffer) const;
+
+private:
+    struct Unwritten {
+        std::uint64_t count = 0;
+        std::uint64_t first = 0;
+    };
+
+    [[nodiscard]] bool is_poison(const Array& array, std::uint64_t component) const;
+    /// Also notes the tolerance that would have done.
+    bool is_near(ElementType type, const std::byte* actual, const std::byte* expected);
+    [[nodiscard]] std::string tolerance_text() const;
+
+    Tolerance allowed_;
+    std::optional<std::byte> poison_;
+    ElementType type_;
+    std::uint64_t compared_ = 0;
+    std::uint64_t count_ = 0;
+    std::uint64_t first_ = 0;
+    std::string first_actual_;
+    std::string first_expected_;
+    bool saw_poison_ = false;
+    Unwritten unwritten_;
+    bool built_on_poison_ = false;
+    Tolerance needed_;  ///< Each alone.
+};
+
+}  // namespace runner

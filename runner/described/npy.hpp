@@ -1,0 +1,35 @@
+// NumPy's .npy format, and raw files of little-endian values.
+#pragma once
+
+#include "described/element_type.hpp"
+#include "system/files.hpp"
+
+#include <string>
+#include <vector>
+
+namespace runner {
+
+struct NpyHeader {
+    std::string descr;  ///< As "<f4".
+    std::vector<std::uint64_t> shape;
+    std::uint64_t values = 1;
+    std::uint64_t data_offset = 0;
+};
+
+/// `start` is the start of the file. Refuses what is damaged, in Fortran's order, or of records.
+NpyHeader parse_npy_header(std::string_view start, const std::string& file);
+
+/// Where a data file's values lie.
+struct DataFile {
+    std::uint64_t offset = 0;
+    std::uint64_t values = 0;
+    std::uint64_t last_extent = 0;  ///< Of an array of several dimensions; else 0.
+};
+
+/// Refuses a file that does not hold whole values of the scalar type.
+DataFile inspect_data_file(const fs::path& path, Scalar scalar);
+
+/// In NumPy's format for a name that ends in .npy, and else raw; by component in both.
+void save_array(const fs::path& path, const Array& array);
+
+}  // namespace runner

@@ -1,0 +1,34 @@
+// The part of `runner check` that serves plugins and configs alike: variations on one case.
+#pragma once
+
+#include "experiments/check.hpp"
+#include "experiments/single.hpp"
+
+namespace runner {
+
+class CaseChecks {
+public:
+    explicit CaseChecks(ReportFinding report);
+    CaseChecks(const CaseChecks&) = delete;
+    CaseChecks& operator=(const CaseChecks&) = delete;
+    ~CaseChecks() = default;
+
+    /// Reports how it ends, and its warnings if `with_warnings`.
+    Status expect_pass(const std::string& subject, const Case& which, bool with_warnings = false);
+    /// Other queues, builds and ways to iterate, and a second process.
+    void vary(const Case& which);
+    /// Whether the verifier notices kernels that do nothing.
+    void sabotage(const Case& which);
+    /// Reports a worker that fails as it exits.
+    void finish() { workers_.retire_worker(); }
+
+private:
+    void repeat(const Case& which);
+    void expect_wrong(const std::string& subject, const Case& which, Sabotage sabotage,
+                      const char* advice);
+
+    ReportFinding report_;
+    Workers workers_;
+};
+
+}  // namespace runner

@@ -1,0 +1,83 @@
+#include "opencl/build_log.hpp"
+
+#include "system/digest.hpp"
+#include "system/host.hpp"
+#include "text/text.hpp"
+
+#include <fmt/core.h>
+
+namespace runner {
+namespace {
+
+bool is_nvidia(const Device& device) {
+    return device.label.starts_with("nvidia-");
+}
+
+bool is_routine(const std::string& line) {
+    return line.starts_with("ptxas info") || line.find("bytes stack frame") != std::string::npos ||
+           line.find("is a kernel, so overriding noinline") != std::string::npos;
+}
+
+}  // namespace
+
+std::string log_options(const Device& device) {
+    return is_nvidia(device) ? " -cl-nv-verbose" : "";
+}
+
+std::string lasting_log(const std::string& log, const Device& device, const std::string& build) {
+    if (!is_nvidia(device)) return log;
+    const fs::path file =
+        cache_folder() / "build-logs" / digest_of(device.name + device.driver + build);
+    try {
+        if (log.find("ptxas info") == std::string::npos)
+            return is_file(file) ? read_file(file) : log;
+        fs::create_directories(file.parent_path());
+        replace_file(file, log);
+    } catch (const std::exception&) {
+        // A cache that cannot be written costs only the next run's registers.
+        return log;
+    }
+    return log;
+}
+
+std::string warnings_in(const std::string& log) {
+    std::vector<std::string> lines = split(log, "\n");
+    std::erase_if(lines, is_routine);
+    const std::string rest = trimmed(joined(lines, "\n"));
+    // Some drivers report each stage's success.
+    return lower_case(rest).find("warning") == std::string::npos ? "" : rest;
+}
+
+std::uint64_t registers_in(const std::string& log, const std::string& kernel) {
+    constexpr std::string_view used = ": Used ";
+    const std::size_t figure = log.find(used, log.find("entry function '" + kernel + "'"));
+    return figure == std::string::npos ? 0 : std::strtoull(&log[figure + used.size()], nullptr, 10);
+}
+
+KeptBuild::KeptBuild(const fs::path& folder, const fs::path& file, const Device& device,
+                     const std::string& recipe) {
+    if (folder.empty()) return;
+    stem_ = folder / fmt::format("{}-{}-{}", file.stem().string(), device.label,
+                                 digest_of(recipe).substr(0, 8));
+}
+
+void KeptBuild::save(const char* ending, std::string_view bytes) const {
+    if (!stem_.empty()) replace_file(stem_ + ending, bytes);
+}
+
+void KeptBuild::save_source(const Source& source, const std::string& options) const {
+    if (stem_.empty()) return;
+    std::string head = "// Options: " + one_line(options) + " \n";
+    for (const fs::path& file : source.files) head += "// From: " + one_line(file.string()) + " \n";
+    // So that a backslash at the end of a name cannot join two lines.
+    save(".cl", replaced(head, "\\ \n", "\\.\n") + source.text);
+}
+
+void KeptBuild::save_built(const cl::Program& program, const std::string& log) const {
+    if (stem_.empty()) return;
+    save(".log", log);
+    const std::vector<unsigned char> binary = program.getInfo<CL_PROGRAM_BINARIES>().at(0);
+    save(".bin", {reinterpret_cast<const char*>(binary.data()), binary.size()});
+}
+
+}  // namespace runner

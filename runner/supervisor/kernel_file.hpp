@@ -1,0 +1,12 @@
+// Has a driver say what the kernels of someone's file take.
+#pragma once
+
+#include "config/draft.hpp"
+#include "model/device.hpp"
+
+namespace runner {
+
+/// Refuses a file that does not build, even with a guess for each name that it lacks.
+KernelFile inspect_kernel_file(const std::string& path, const Device& device);
+
+}  // namespace runner

@@ -1,0 +1,68 @@
+#include "worker/device_arrays.hpp"
+
+#include <numeric>
+
+namespace runner {
+
+DeviceArrays::DeviceArrays(Bench& bench, Layout& layout)
+    : bench_{&bench},
+      shapes_{&layout.scope.buffers},
+      host_memory_{bench.task().device.shares_host_memory ? HostMemory::pageable
+                                                          : HostMemory::pinned},
+      origins_(shapes_->size()) {
+    std::iota(origins_.begin(), origins_.end(), 0);
+    for (const BufferShape& shape : *shapes_) {
+        const std::size_t name = handles_.size();
+        handles_.push_back(bench.buffer(shape.name, Role::output, shape.bytes(), nullptr));
+        initial_.arrays.push_back(shape.has_init ? host_array(name, false) : Array{});
+        if (auto& init = layout.buffers[name].init) {
+            init->make(initial_.arrays.back(), 0, bench.task().settings.count("seed"),
+                       {{}, &initial_});
+        }
+    }
+}
+
+Array DeviceArrays::host_array(std::size_t name, bool is_output) {
+    const BufferShape& shape = (*shapes_)[name];
+    return shape.over(bench_->host_array(host_memory_, shape.bytes(), is_output).data());
+}
+
+void DeviceArrays::upload() {
+    std::iota(origins_.begin(), origins_.end(), 0);
+    forget_reads();
+    for (std::size_t i = 0; i < handles_.size(); ++i) {
+        const Array& contents = initial_.arrays[i];
+        if (contents.data == nullptr) continue;
+        bench_->buffers().note_write(handles_[i], 0, contents.bytes());
+        enqueue_write(bench_->timeline(), handles_[i], 0, bytes_of(contents), host_memory_);
+    }
+}
+
+void DeviceArrays::poison(std::byte byte) {
+    for (std::size_t i = 0; i < handles_.size(); ++i) {
+        bench_->buffers().fill(handles_[i], (*shapes_)[i].bytes(), {&byte, 1});
+    }
+}
+
+void DeviceArrays::swap(std::size_t first, std::size_t second) {
+    std::swap(origins_[first], origins_[second]);
+    forget_reads();
+}
+
+/// Each further read is twice as long, so that a flag costs little and a sum takes few waits.
+const std::byte* DeviceArrays::component(std::size_t buffer, std::uint64_t index) {
+    constexpr std::uint64_t shortest = 64;
+    const BufferShape& shape = (*shapes_)[buffer];
+    const std::uint64_t offset = shape.over(nullptr).offset(index);
+    Window& window = windows_[buffer];
+    if (offset < window.offset || offset >= window.offset + window.bytes.size()) {
+        window.length = std::max(shortest, 2 * window.length);
+        window.offset = offset - offset % window.length;
+        window.bytes.resize(std::min(window.length, shape.bytes() - window.offset));
+        enqueue_read(bench_->timeline(), handle(buffer), window.offset, window.bytes);
+        bench_->timeline().wait();
+    }
+    return &window.bytes[offset - window.offset];
+}
+
+}  // namespace runner

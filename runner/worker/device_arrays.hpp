@@ -1,0 +1,62 @@
+// A described workload's buffers, under the names that its steps have given them so far.
+#pragma once
+
+#include "described/layout.hpp"
+#include "worker/bench.hpp"
+
+namespace runner {
+
+/// Reads from copies in the host's memory, on any number of threads.
+struct HostReader : BufferReader {
+    std::vector<Array> arrays;
+
+    const std::byte* component(std::size_t buffer, std::uint64_t index) override {
+        return arrays[buffer].at(index);
+    }
+};
+
+/// As a reader, it waits for the device.
+class DeviceArrays : public BufferReader {
+public:
+    /// Makes the buffers and their initial contents.
+    DeviceArrays(Bench& bench, Layout& layout);
+
+    /// Gives each buffer its own name back, and enqueues its initial contents.
+    void upload();
+    /// With another byte than the bench's.
+    void poison(std::byte byte);
+    void swap(std::size_t first, std::size_t second);
+
+    [[nodiscard]] cl_mem handle(std::size_t name) const { return handles_[origin(name)]; }
+    /// Which buffer now has this name.
+    [[nodiscard]] std::size_t origin(std::size_t name) const { return origins_[name]; }
+    HostReader& initial() { return initial_; }
+    [[nodiscard]] HostMemory host_memory() const { return host_memory_; }
+    /// Room on the host for a buffer of that name.
+    Array host_array(std::size_t name, bool is_output);
+
+    const std::byte* component(std::size_t buffer, std::uint64_t index) override;
+    /// After any command, what has been read may be out of date.
+    void forget_reads() { windows_.clear(); }
+
+private:
+    struct Window {
+        std::uint64_t offset = 0;
+        std::uint64_t length = 0;  ///< It has fewer bytes at the buffer's end.
+        std::vector<std::byte> bytes;
+    };
+
+    Bench* bench_;
+    const std::vector<BufferShape>* shapes_;
+    HostMemory host_memory_;
+    std::vector<cl_mem> handles_;
+    std::vector<std::size_t> origins_;
+    HostReader initial_;
+    std::map<std::size_t, Window> windows_;
+};
+
+inline std::span<std::byte> bytes_of(const Array& array) {
+    return {array.data, array.bytes()};
+}
+
+}  // namespace runner

@@ -1,0 +1,62 @@
+// Carries out one list of a described workload's steps on the device.
+#pragma once
+
+#include "system/digest.hpp"
+#include "worker/device_arrays.hpp"
+
+#include <unordered_map>
+
+namespace runner {
+
+class StepRunner {
+public:
+    /// Builds the kernels, and holds each launch against its kernel's signature. The job's
+    /// `kernel`, `build` and `build_options` act only on steps that are `under_test`.
+    StepRunner(Bench& bench, Layout& layout, DeviceArrays& arrays, bool under_test);
+
+    void run();
+    /// Runs them, and returns a digest of every command with its program and arguments.
+    std::string run_and_trace();
+    /// Whether the two can give the same trace.
+    [[nodiscard]] bool has_kernels_of(const StepRunner& other) const {
+        return kernels_ == other.kernels_;
+    }
+
+private:
+    struct Bound {
+        cl_kernel kernel = nullptr;
+        std::string identity;  ///< Of its program, with its name.
+        std::vector<std::uint64_t> required_group;
+    };
+    struct Built {
+        Program program;
+        std::vector<Signature> signatures;
+    };
+
+    void prepare(std::vector<ReadyStep>& steps);
+    [[nodiscard]] ProgramRequest request_for(const StepSpec& launch) const;
+    void bind(ReadyStep& launch);
+
+    void run(std::vector<ReadyStep>& steps);
+    void loop(ReadyStep& step);
+    void launch(ReadyStep& step);
+    void set_argument(const ReadyStep& step, cl_kernel kernel, cl_uint index, Argument& argument);
+    void write(ReadyStep& step);
+    [[nodiscard]] Moment now() const { return {variables_, arrays_}; }
+    void trace(std::span<const std::byte> bytes);
+    void trace_value(const auto& value) { trace(std::as_bytes(std::span{&value, 1})); }
+
+    Bench* bench_;
+    Layout* layout_;
+    DeviceArrays* arrays_;
+    bool under_test_;
+    std::map<std::pair<std::string, std::optional<std::string>>, Built> programs_;
+    std::unordered_map<const ReadyStep*, Bound> bound_;
+    std::unordered_map<const ReadyStep*, Array> staged_;  ///< What each `write` sends.
+    std::set<std::string> kernels_;
+    std::vector<double> variables_;
+    StepCount count_;
+    std::optional<Digest> trace_;
+};
+
+}  // namespace runner
