@@ -8,9 +8,9 @@ workload:
       type: float
       count: size^2
       init: >-
-        sin(6.283185307179586 * waves * (i % size) / (size - 1)) *
-        sin(6.283185307179586 * waves * floor(i / size) / (size - 1))
-      expect: "now[i] * cos(6.283185307179586 * waves / (size - 1))^steps"
+        sin(2 * pi * waves * (i % size) / (size - 1)) *
+        sin(2 * pi * waves * floor(i / size) / (size - 1))
+      expect: "now[i] * cos(2 * pi * waves / (size - 1))^steps"
       absolute: 1e-6
     next: {type: float, count: size^2}
   steps:

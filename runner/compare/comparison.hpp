@@ -26,6 +26,7 @@ struct PhaseVerdict {
     double high = 1;
     double p = 1;  ///< Corrected for the number of phases judged.
     std::size_t old_runs = 0;
+    bool verified = true;
     bool suspect = false;  ///< It looks slower before the correction, and no repeat cleared it.
 };
 

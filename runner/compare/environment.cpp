@@ -42,9 +42,12 @@ void note_device(const RecordedDevice& before, const RecordedDevice& now, Change
 
 void note_kernel(const Record& before, const Record& now, Changes& changes) {
     if (before.status != Status::passed || now.status != Status::passed) return;
-    const std::string whose = fmt::format("{} ({}) ", now.plugin, name_of(now.build));
+    const std::string whose = fmt::format(
+        "{} ({}) ", now.plugin == "workload" ? now.name : now.plugin, name_of(now.build));
     changes.note(whose + "kernel digest", before.kernel_digest.substr(0, 12),
                  now.kernel_digest.substr(0, 12));
+    changes.note(whose + "results", before.verified ? "verified" : "unverified",
+                 now.verified ? "verified" : "unverified");
     changes.note(whose + "route", name_of(before.build_route), name_of(now.build_route));
     for (const Phase& phase : now.phases) {
         const Phase* earlier = before.phase(phase.name);

@@ -31,6 +31,7 @@ PhaseVerdict measured_change(const Series& series, const std::vector<double>& at
             .high = std::exp(std::min(change.high, widest)),
             .p = change.p,
             .old_runs = series.old.size(),
+            .verified = series.record->verified,
             .suspect = ratio >= 1 + threshold && change.p / 2 < suspicion};
 }
 

@@ -99,7 +99,7 @@ std::string Differences::tolerance_text() const {
                         : "it would pass with " + joined(each, ", or with ");
 }
 
-std::string Differences::text(const std::string& buffer) const {
+std::string Differences::text(const std::string& buffer, bool poison_about) const {
     const bool first_unwritten = unwritten_.count > 0 && unwritten_.first == first_;
     std::string text = fmt::format("{}[{}]", buffer, first_);
     if (type_.lanes > 1) {
@@ -113,6 +113,8 @@ std::string Differences::text(const std::string& buffer) const {
         text += fmt::format(", {} of them never written", unwritten_.count);
     }
     if (built_on_poison_) return text + "; some were computed from a buffer that has no init";
+    if (poison_about && unwritten_.count == 0 && first_actual_.ends_with("nan"))
+        return text + "; a buffer that has no init starts full of NaN";
     return type_.is_float() && unwritten_.count == 0 ? text + "; " + tolerance_text() : text;
 }
 

@@ -30,7 +30,8 @@ public:
     /// Takes from a run on other poison which values were never written.
     void learn_from(const Differences& second_run);
 
-    [[nodiscard]] std::string text(const std::string& buffer) const;
+    /// `poison_about` says whether any buffer of the workload starts poisoned.
+    [[nodiscard]] std::string text(const std::string& buffer, bool poison_about = false) const;
 
 private:
     struct Unwritten {

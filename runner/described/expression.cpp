@@ -227,7 +227,7 @@ private:
     std::string translate_token(const std::string& token) {
         if (token == ",")
             refuse_form("it has a comma; group digits as 1_000, and write a list as [1, 2]");
-        if (token == "[") refuse_form("a buffer's name must stand before [");
+        if (token == "[") refuse_form("a buffer takes one index, as in x[row * size + column]");
         if (number_length(token) > 0) return name_for(number(token)->value);
         if (!is_identifier(token)) return token;
         const auto slot = variable(token);

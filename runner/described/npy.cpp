@@ -123,8 +123,9 @@ DataFile inspect_data_file(const fs::path& path, Scalar scalar) {
                       header.descr.size() == wanted.size() &&
                       (header.descr[0] != '>' || type.bytes() == 1);
     if (!same && !truths) {
-        throw Refusal{"{} holds {}, and the buffer's type is {}; save array.astype('{}')",
-                      path.string(), dtype_name(header.descr), type.name(), dtype_name(type)};
+        throw Refusal{
+            "{} holds {}, and the buffer's type is {}; change that, or save array.astype('{}')",
+            path.string(), dtype_name(header.descr), type.name(), dtype_name(type)};
     }
     const std::uint64_t data_bytes = bytes - header.data_offset;
     if (data_bytes % type.bytes() != 0 || data_bytes / type.bytes() != header.values) {

@@ -3,6 +3,7 @@
 #include "text/text.hpp"
 
 #include <algorithm>
+#include <numbers>
 
 namespace runner {
 
@@ -30,7 +31,8 @@ ElementType Scope::type(const Written& name) const {
     for (const auto& [key, value] : params) {
         if (element_type_named(to_text(value))) known.push_back(key);
     }
-    name.refuse("'{}' is not a type of OpenCL C{}", meant, suggestion(meant, known));
+    name.refuse("'{}' is not a scalar or vector type that a buffer or an argument can have{}",
+                meant, suggestion(meant, known));
 }
 
 Number Scope::constant(const Written& name, std::vector<std::string> others) const {
@@ -50,8 +52,9 @@ Number Scope::constant(const Written& name, std::vector<std::string> others) con
         name.refuse("{0} is a buffer; write {0}[INDEX] or length({0}), with the whole in quotes",
                     name.text);
     }
+    if (name.text == "pi") return {std::numbers::pi};
     if (name.text == "i") name.refuse("only a buffer's contents have the index i");
-    others.emplace_back("size");
+    others.insert(others.end(), {"size", "pi"});
     for (const auto& [key, value] : params) others.push_back(key);
     others.insert(others.end(), all_buffers.begin(), all_buffers.end());
     name.refuse("unknown name '{}'{}", name.text, suggestion(name.text, others));

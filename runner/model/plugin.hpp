@@ -35,7 +35,7 @@ struct Plugin {
     std::string default_sizes;
     bool size_in_bytes = false;
     std::vector<Parameter> parameters;
-    std::shared_ptr<const Description> description;  ///< In place of a `path`.
+    std::shared_ptr<const Description> description{};  ///< In place of a `path`.
 
     [[nodiscard]] const Parameter* parameter(std::string_view wanted) const;
     /// Tells it from any other.

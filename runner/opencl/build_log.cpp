@@ -18,26 +18,41 @@ bool is_routine(const std::string& line) {
            line.find("is a kernel, so overriding noinline") != std::string::npos;
 }
 
+std::string binary_of(const cl::Program& program) {
+    const std::vector<unsigned char> binary = program.getInfo<CL_PROGRAM_BINARIES>().at(0);
+    return {binary.begin(), binary.end()};
+}
+
+/// Keeps the text under the key, or for empty text returns what was kept.
+std::string remembered(const std::string& text, const std::string& key) {
+    const fs::path file = cache_folder() / "build-logs" / digest_of(key);
+    try {
+        if (text.empty()) return is_file(file) ? read_file(file) : "";
+        fs::create_directories(file.parent_path());
+        replace_file(file, text);
+        return text;
+    } catch (const std::exception&) {
+        // A cache that cannot be written costs only the next run's log.
+        return text;
+    }
+}
+
 }  // namespace
 
 std::string log_options(const Device& device) {
     return is_nvidia(device) ? " -cl-nv-verbose" : "";
 }
 
-std::string lasting_log(const std::string& log, const Device& device, const std::string& build) {
+std::string lasting_log(const std::string& log, const Device& device, const std::string& build,
+                        const cl::Program& program) {
     if (!is_nvidia(device)) return log;
-    const fs::path file =
-        cache_folder() / "build-logs" / digest_of(device.name + device.driver + build);
-    try {
-        if (log.find("ptxas info") == std::string::npos)
-            return is_file(file) ? read_file(file) : log;
-        fs::create_directories(file.parent_path());
-        replace_file(file, log);
-    } catch (const std::exception&) {
-        // A cache that cannot be written costs only the next run's registers.
-        return log;
-    }
-    return log;
+    // The driver has one cache from source to PTX, and another from PTX on.
+    std::vector<std::string> of_assembler = split(log, "\n");
+    std::erase_if(of_assembler,
+                  [](const std::string& line) { return !line.starts_with("ptxas info"); });
+    const std::string driver = device.name + device.driver;
+    return trimmed(remembered(warnings_in(log), driver + build) + "\n" +
+                   remembered(joined(of_assembler, "\n"), driver + binary_of(program)));
 }
 
 std::string warnings_in(const std::string& log) {
@@ -76,8 +91,7 @@ void KeptBuild::save_source(const Source& source, const std::string& options) co
 void KeptBuild::save_built(const cl::Program& program, const std::string& log) const {
     if (stem_.empty()) return;
     save(".log", log);
-    const std::vector<unsigned char> binary = program.getInfo<CL_PROGRAM_BINARIES>().at(0);
-    save(".bin", {reinterpret_cast<const char*>(binary.data()), binary.size()});
+    save(".bin", binary_of(program));
 }
 
 }  // namespace runner

@@ -14,7 +14,8 @@ namespace runner {
 std::string log_options(const Device& device);
 
 /// The log, or the one that the same build had before the driver's cache began to serve it.
-std::string lasting_log(const std::string& log, const Device& device, const std::string& build);
+std::string lasting_log(const std::string& log, const Device& device, const std::string& build,
+                        const cl::Program& program);
 
 /// The log without what the driver says of every kernel.
 std::string warnings_in(const std::string& log);

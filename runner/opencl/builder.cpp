@@ -111,7 +111,7 @@ Program Builder::once(Program program, const std::string& recipe,
         throw;
     }
     program.build_ns = std::round(seconds_since(start) * 1e9);
-    program.log = lasting_log(program.log, device_, key);
+    program.log = lasting_log(program.log, device_, key, program.handle);
     program.cache = driver_cache_state(device_);
     make_room(built_);
     return built_[key] = std::move(program);
@@ -202,6 +202,7 @@ Program Builder::from_spirv(const ProgramRequest& request, const Found& found) {
         // The compiler has had them all, and the driver's part of the build takes the rest again.
         std::vector<std::string> words = parse_build_options(options).others;
         std::erase_if(words, [&](const std::string& word) {
+            if (word == "-cl-opt-disable") return false;
             return is_for_front_end(word) || !word.starts_with("-cl-") ||
                    program.route != Route::native;
         });

@@ -48,6 +48,17 @@ std::string IncludePath::readable(std::string log) const {
     for (std::size_t i = 0; i < folders_.size(); ++i) {
         log = replaced(log, name_for_driver(folders_[i]), source_->folders[i].string());
     }
+    // NVIDIA's compiler pays no heed to #line.
+    constexpr std::string_view unnamed = "<kernel>:";
+    for (std::size_t at = log.find(unnamed); at != std::string::npos;
+         at = log.find(unnamed, at + 1)) {
+        char* end = nullptr;
+        const std::int64_t line =
+            std::strtoll(&log[at + unnamed.size()], &end, 10) + source_->line_shift;
+        if (line > 0)
+            log.replace(at, static_cast<std::size_t>(end - &log[at]),
+                        fmt::format("{}:{}", replaced(source_->name, "<", "?"), line));
+    }
     return log;
 }
 

@@ -17,7 +17,7 @@ public:
     ~IncludePath();
 
     [[nodiscard]] std::string options() const;
-    /// A build log, with the folders under their own names.
+    /// A build log, with the source and the folders under their own names.
     [[nodiscard]] std::string readable(std::string log) const;
 
 private:

@@ -200,6 +200,9 @@ Source read_source(const SourceRequest& request) {
     Source source;
     source.text = request.prelude + line_mark(file, request.code_line) +
                   (request.code.empty() ? read_source_text(file) : request.code) + "\n";
+    source.name = file.filename();
+    source.line_shift = static_cast<std::int64_t>(request.code_line) -
+                        std::ranges::count(request.prelude, '\n') - 2;
     source.folders = {file.parent_path()};
     for (const fs::path& folder : parse_build_options(request.options).include_folders) {
         source.folders.push_back(find_include_folder(folder, request.include_root));

@@ -23,6 +23,8 @@ struct SourceRequest {
 
 struct Source {
     std::string text;                ///< Of the file itself, for the driver.
+    std::string name;                ///< Of that file.
+    std::int64_t line_shift = 0;     ///< From a line of `text` to that line of the file.
     std::vector<fs::path> folders;   ///< Its own, the -I folders, and the plugin's kernels.
     std::set<fs::path> files;        ///< Itself and all that it may include.
     std::set<std::string> names;     ///< Those, as the includes spell them.

@@ -24,18 +24,19 @@ void BuildTables::add(const Record& record, std::span<const Groups::Member> buil
     // No driver tells whether its cache served a build.
     const bool both_compiled =
         own.build_cache == BuildCache::off && source.build_cache == BuildCache::off;
-    const std::string title =
-        fmt::format("{} on {}, {} against source {}", record.name, record.device.label,
-                    record.build_text(), settings_text(record.settings));
+    const std::string title = fmt::format(
+        "{} on {}, {} against source {}", record.name, record.device.label, record.build_text(),
+        settings_text(record.settings) + (record.verified ? "" : " (unverified)"));
     const std::vector<std::string> header{"size",  "kernel",    "of source", "ratio",
                                           "build", "of source", "ratio",     "variant"};
+    std::string variant = own.variant.empty() ? "" : "same";
+    if (own.variant != source.variant) variant = own.variant + ", not " + source.variant;
     tables_.try_emplace(title, "rrrrrrrl", header)
         .first->second.row(
             {size_text(record.size, record.size_unit), time_text(own.median_ns),
              time_text(source.median_ns), ratio_text(own.median_ns, source.median_ns),
              time_text(own.build_ns), time_text(source.build_ns),
-             both_compiled ? ratio_text(own.build_ns, source.build_ns) : "",
-             own.variant == source.variant ? "same" : own.variant + ", not " + source.variant});
+             both_compiled ? ratio_text(own.build_ns, source.build_ns) : "", variant});
 }
 
 std::string BuildTables::text(const Style& style) const {

@@ -34,7 +34,7 @@ std::string verdict_table(const Comparison& comparison, Verdict verdict) {
     for (const PhaseVerdict& phase : comparison.phases) {
         if (phase.verdict != verdict) continue;
         table.row({phase.phase, time_text(phase.old_ns), time_text(phase.new_ns),
-                   ratio_with_interval(phase), phase.id});
+                   ratio_with_interval(phase), phase.id + (phase.verified ? "" : " (unverified)")});
     }
     return table.text();
 }

@@ -48,6 +48,8 @@ public:
     /// Events miss the copying that the host does: through a mapping, or through the staging buffer
     /// that a discrete device needs for pageable memory.
     [[nodiscard]] PhaseClock transfer_clock(HostMemory kind) const;
+    void warn(const std::string& warning) { outcome_->warn(warning); }
+
     void launch(cl_kernel kernel, Range range);
     void mute_launches(bool muted) { muted_ = muted; }
 

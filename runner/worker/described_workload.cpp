@@ -8,8 +8,8 @@
 namespace runner {
 namespace {
 
-/// The first is a NaN, or -1, which a workload may well expect.
-constexpr std::byte second_poison{0xa5};
+/// The first is a NaN, or -1, which a workload may well expect. This is a large number in any type.
+constexpr std::byte second_poison{0x6b};
 
 /// What is expected is made, or read, piece by piece.
 constexpr std::uint64_t piece_bytes = 8U << 20U;
@@ -199,7 +199,9 @@ void DescribedWorkload::verify() {
     std::vector<std::string> faults;
     for (const auto& [result, differences] : found) {
         if (differences.any())
-            faults.push_back(differences.text(layout_.scope.buffers[result->name].name));
+            faults.push_back(differences.text(
+                layout_.scope.buffers[result->name].name,
+                !std::ranges::all_of(layout_.scope.buffers, &BufferShape::has_init)));
     }
     if (!faults.empty()) throw CaseFailure{Status::wrong, "{}", joined(faults, "\n")};
 }

@@ -17,6 +17,8 @@ std::string argument_info(cl_kernel kernel, cl_uint index, cl_kernel_arg_info qu
 KernelParameter read_parameter(cl_kernel kernel, cl_uint index) {
     KernelParameter parameter;
     parameter.name = argument_info(kernel, index, CL_KERNEL_ARG_NAME);
+    // PoCL renames whatever is called like a built-in function.
+    if (parameter.name.starts_with("_cl_")) parameter.name.erase(0, 4);
     std::string type = trimmed(argument_info(kernel, index, CL_KERNEL_ARG_TYPE_NAME));
     cl_kernel_arg_address_qualifier space = 0;
     cl_kernel_arg_type_qualifier qualifiers = 0;

@@ -128,7 +128,11 @@ void StepRunner::loop(ReadyStep& step) {
         count_.add({0, 1}, 1, *step.spec);
         variables_.back() = static_cast<double>(pass);
         run(step.body);
-        if (step.until && (*step.until)(now()).value != 0) break;
+        if (!step.until) continue;
+        if ((*step.until)(now()).value != 0) break;
+        if (pass + 1 == passes)
+            bench_->warn(fmt::format("a loop used all its passes, and '{}' never held",
+                                     step.spec->until.text));
     }
     variables_.pop_back();
 }

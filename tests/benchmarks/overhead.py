@@ -3,44 +3,11 @@
 
 import json
 import os
-import subprocess
 import tempfile
-import time
-from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
 
-from harness import ROOT, chosen_device, option_parser, print_row
-
-
-@dataclass
-class Cost:
-    seconds: float
-    own_mib: float
-    largest_mib: float
-
-
-def own_peak_mib(process: int) -> float:
-    for line in Path(f"/proc/{process}/status").read_text().splitlines():
-        if line.startswith("VmHWM:"):
-            return int(line.split()[1]) / 1024
-    return 0
-
-
-def cost_of(command: list[str], code: int = 0) -> Cost:
-    """The kernel's account mixes a process with its children, so its own peak is polled."""
-    start = time.perf_counter()
-    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    own_mib = 0.0
-    while True:
-        own_mib = max(own_mib, own_peak_mib(child.pid))
-        ended, status, usage = os.wait4(child.pid, os.WNOHANG)
-        if ended:
-            break
-        time.sleep(0.005)
-    if os.waitstatus_to_exitcode(status) != code:
-        raise SystemExit(f"{' '.join(command)} did not exit with {code}")
-    return Cost(time.perf_counter() - start, own_mib, usage.ru_maxrss / 1024)
+from harness import ROOT, chosen_device, cost_of, option_parser, print_row
 
 
 def write_config(cases: int) -> str:

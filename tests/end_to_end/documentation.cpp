@@ -47,12 +47,13 @@ BOOST_AUTO_TEST_CASE(the_shipped_configs_run) {
 }
 
 BOOST_AUTO_TEST_CASE(the_example_configs_run) {
-    expect(0, R"(cp "$SOURCE"/configs/*.yaml .
+    expect(0, R"(cp "$SOURCE"/configs/*.yaml "$SOURCE"/configs/examples/* .
                  cp "$SOURCE/kernels/scan/multi_pass.cl" my_scan.cl
                  head -c 1000 my_scan.cl >leaves.bin)");
     int examples = 0;
     for (const fs::path& page : pages()) {
-        if (page.filename() == "plugin-tutorial.md") continue;
+        if (page.filename() == "plugin-tutorial.md" || page.filename() == "your-kernel.md")
+            continue;
         for (const Block& block : blocks_of(page)) {
             if (block.language != "yaml" || contains(block.code, "runs-on:")) continue;
             write("example.yaml", block.code);
@@ -65,16 +66,23 @@ BOOST_AUTO_TEST_CASE(the_example_configs_run) {
     BOOST_TEST(examples >= 5);
 }
 
-BOOST_AUTO_TEST_CASE(the_tutorial_works_step_by_step) {
+std::string follow(const Sandbox& sandbox, const char* page) {
     std::string out;
-    for (const Block& block : blocks_of(source_root() / "docs/plugin-tutorial.md")) {
+    for (const Block& block : blocks_of(source_root() / "docs" / page)) {
         if (block.language == "sh") {
-            out += expect(0, block.code).out;
+            out += sandbox.expect(0, block.code).out;
         } else if (block.caption.starts_with('`') && block.caption.ends_with("`:")) {
             write(block.caption.substr(1, block.caption.size() - 3), block.code);
         }
     }
-    BOOST_TEST(mentions(out, "8 cases: 8 passed", "Fastest of each sweep", "The plugin passes."));
+    return out;
+}
+
+BOOST_AUTO_TEST_CASE(the_tutorials_work_step_by_step) {
+    BOOST_TEST(mentions(follow(*this, "plugin-tutorial.md"), "8 cases: 8 passed",
+                        "Fastest of each sweep", "The plugin passes."));
+    BOOST_TEST(mentions(follow(*this, "your-kernel.md"), "1 passed (1 unverified)",
+                        "10 cases: 10 passed\n", "The config passes."));
 }
 
 BOOST_AUTO_TEST_CASE(links_lead_to_files) {

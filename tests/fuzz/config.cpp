@@ -6,6 +6,9 @@
 
 void try_input(std::string_view bytes) {
     static const ScratchFolder folder;
+    // The examples' sources.
+    for (const char* name : {"saxpy.cl", "heat.cl", "sum.cl", "sort.cl", "matmul.cl"})
+        std::ofstream{name} << "\n";
     std::ofstream{"c.yaml", std::ios::binary} << bytes;
     test::FakeCatalog catalog;
     std::set<std::string> ids;

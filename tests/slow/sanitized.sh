@@ -30,7 +30,10 @@ fuzz() {
 printf '1.5Ki..2^20' >"$folder/range.txt"
 "$source/runner/sdk/bin/clrunner-spirv" compile "$source/tests/fixtures/plugins/square.cl" \
     "$folder/square.spv"
-fuzz config "$source"/configs/*.yaml
+printf "\\x93NUMPY\\1\\0\\74\\0{'descr': '<f4', 'fortran_order': False, 'shape': (2, 1), }\\n12345678" \
+    >"$folder/small.npy"
+fuzz config "$source"/configs/*.yaml "$source"/configs/examples/*.yaml
+fuzz npy "$folder/small.npy"
 fuzz numbers "$folder/range.txt"
 fuzz results "$source/tests/fixtures/results-format-1/results.jsonl"
 fuzz spirv "$folder/square.spv"
