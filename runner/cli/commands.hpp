@@ -18,6 +18,8 @@ Action declare_run(CLI::App& app);
 Action declare_devices(CLI::App& app);
 Action declare_plugins(CLI::App& app);
 Action declare_compare(CLI::App& app);
+Action declare_history(CLI::App& app);
+Action declare_accept(CLI::App& app);
 Action declare_report(CLI::App& app);
 Action declare_merge(CLI::App& app);
 Action declare_new(CLI::App& app);
@@ -28,7 +30,7 @@ CLI::Option* add_repeated(CLI::App& app, const std::string& name, const std::str
                           std::vector<std::string>& values, const std::string& help);
 
 /// `percent` keeps its value if the option is not given.
-void add_threshold(CLI::App& app, double& percent);
+void add_threshold(CLI::App& app, double& percent, const std::string& name = "--threshold");
 
 /// The options of the commands that look for plugins and drivers.
 struct CatalogOptions {

@@ -9,12 +9,13 @@ CLI::Option* add_repeated(CLI::App& app, const std::string& name, const std::str
     return app.add_option(name, values, help)->type_name(value_name)->allow_extra_args(false);
 }
 
-void add_threshold(CLI::App& app, double& percent) {
-    const auto read = [&percent](const std::string& text) {
+void add_threshold(CLI::App& app, double& percent, const std::string& name) {
+    const auto read = [&percent, name](const std::string& text) {
         percent = parse_real(text.ends_with('%') ? text.substr(0, text.size() - 1) : text);
-        if (percent < 0) throw Refusal{"--threshold {} is negative", text};
+        if (percent < 0) throw Refusal{"{} {} is negative", name, text};
     };
-    app.add_option_function<std::string>("--threshold", read, "Least change that counts (5)")
+    app.add_option_function<std::string>(name, read,
+                                         fmt::format("Least change that counts ({})", percent))
         ->type_name("PERCENT");
 }
 

@@ -20,10 +20,12 @@ struct Command {
     Action (*declare)(CLI::App&);
 };
 
-constexpr std::array<Command, 7> commands{{
+constexpr std::array<Command, 9> commands{{
     {"devices", "List the OpenCL devices", declare_devices},
     {"plugins", "List the plugins, or one plugin's parameters", declare_plugins},
     {"compare", "Judge a results folder against earlier ones", declare_compare},
+    {"history", "Date each lasting step in a folder of nights", declare_history},
+    {"accept", "Take a history's latest levels as the accepted ones", declare_accept},
     {"report", "Render results as HTML, CSV, JUnit, Markdown or Google Benchmark JSON",
      declare_report},
     {"merge", "Join the shards of one run", declare_merge},
@@ -105,6 +107,9 @@ int dispatch(std::vector<std::string> arguments) {
 int run_program(std::vector<std::string> arguments) {
     if (arguments.size() == 1 && arguments.front() == worker_argument) return serve();
     occupy_standard_descriptors();
+    // Looked for here, since a command line that cannot be parsed says nothing of the commit
+    // either.
+    const bool bisecting = std::ranges::count(arguments, "--bisect") > 0;
     int code = exit_refused;
     try {
         code = dispatch(std::move(arguments));
@@ -113,6 +118,8 @@ int run_program(std::vector<std::string> arguments) {
     } catch (const std::exception& error) {
         print_diagnostic(fmt::format("runner: {}", error.what()));
     }
+    constexpr int cannot_be_tested = 125;
+    if (bisecting && code == exit_refused) code = cannot_be_tested;
     constexpr int by_signal = 128;
     return interrupting_signal() != 0 ? by_signal + interrupting_signal() : code;
 }

@@ -21,9 +21,16 @@ void check_usage(const RunOptions& options) {
     if (options.matrix.configs.empty() && options.matrix.assignments.empty()) {
         throw Refusal{"name a config, as in `runner configs/merklize.yaml`; see runner --help"};
     }
+    if (!options.history.empty() && (options.out || !options.baselines.empty() || options.shard)) {
+        throw Refusal{
+            "--history picks the folder and the baselines of a whole run, so it takes no --out, "
+            "--baseline or --shard"};
+    }
     if (options.out && options.out->empty()) throw Refusal{"--out is empty"};
-    if ((options.campaign.resume || options.campaign.rerun_failed) && !options.out) {
-        throw Refusal{"--resume and --rerun-failed need --out, to name the folder to continue"};
+    if ((options.campaign.resume || options.campaign.rerun_failed) && !options.out &&
+        options.history.empty()) {
+        throw Refusal{
+            "--resume and --rerun-failed need --out or --history, to name the folder to continue"};
     }
 }
 
@@ -40,7 +47,7 @@ int run_configs(const RunOptions& options) {
     }
     Progress progress{options.quiet};
     const RunEnding ending = carry_out(options, std::move(run), progress.observer());
-    const int code = ending.exit_code(print_run(ending, options.json, options.verbose));
+    const int code = print_run(ending, options.json, options.verbose);
     if (code == exit_refused && ending.not_run == 0)
         print_diagnostic("runner: every case was skipped");
     return code;
@@ -80,7 +87,25 @@ Action declare_run(CLI::App& app) {
                [&campaign](const std::string& text) { campaign.max_time_s = parse_seconds(text); });
     add_repeated(app, "--baseline", "DIR", options->baselines,
                  "Compare with this earlier run; repeat it for several");
+    add_parsed("--history", "DIR",
+               "Run into a new folder here, and judge it against the accepted levels",
+               [options](const std::string& text) {
+                   if (text.empty()) throw Refusal{"--history is empty"};
+                   options->history = text;
+               });
     add_threshold(app, options->threshold_percent);
+    add_parsed("--versus", "AXIS",
+               "Compare the values of kernel, build, params.NAME or another axis, in turns",
+               [&request](const std::string& text) {
+                   if (text.empty()) throw Refusal{"--versus is empty"};
+                   request.versus = text;
+               });
+    add_threshold(app, campaign.versus_threshold_percent, "--versus-threshold");
+    app.add_flag("--fail-slower", options->fail_slower,
+                 "Exit with 1 if versus finds a side slower than the first");
+    app.add_flag("--require-complete", options->require_complete,
+                 "Exit with 1 if --max-time leaves cases unrun");
+    app.add_flag("--bisect")->description("Exit with 125 in place of 2, for `git bisect run`");
     app.add_flag_callback(
         "--peak", [&campaign] { campaign.peak = PeakPolicy::always; },
         "Measure peak bandwidth even for a single case");

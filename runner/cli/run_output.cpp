@@ -2,6 +2,7 @@
 
 #include "cli/console.hpp"
 #include "report/comparison_text.hpp"
+#include "report/history_text.hpp"
 #include "report/table.hpp"
 #include "text/text.hpp"
 #include "text/units.hpp"
@@ -17,6 +18,7 @@ void print_run_as_json(const RunEnding& ending, const LastAttempts& records, con
     for (const char* status : names_of(Status{})) head["counts"][status] = 0;
     for (const auto& [status, cases] : tally.by_status) head["counts"][name_of(status)] = cases;
     head["not_run"] = ending.not_run;
+    if (ending.standing) head["history"] = history_json(*ending.standing);
     if (ending.comparison) head["comparison"] = comparison_json(*ending.comparison);
     // The records are streamed into the document, so that memory does not grow with them.
     std::string opening = json_text(head);
@@ -29,12 +31,35 @@ void print_run_as_json(const RunEnding& ending, const LastAttempts& records, con
     print_result("\n]}\n");
 }
 
+std::string night_verdict(const RunEnding& ending, const Standing& standing, const Tally& tally,
+                          const Style& style) {
+    std::vector<std::string> parts;
+    if (!standing.troubles.empty()) parts.push_back(trouble_summary(standing));
+    if (const std::size_t slower =
+            ending.comparison ? ending.comparison->count(Verdict::slower) : 0)
+        parts.push_back(counted(slower, "phase") + " slower in this run");
+    if (ending.fail_slower && tally.lost_versus > 0)
+        parts.push_back(counted(tally.lost_versus, "side") + " slower than the first");
+    if (ending.lacks_driver) parts.emplace_back("a driver failed");
+    parts.push_back(tally.text());
+    if (ending.not_run > 0) parts.push_back(fmt::format("{} not run", ending.not_run));
+    if (standing.nights.size() == 1) parts.emplace_back("the first run sets the accepted levels");
+    const std::string text = joined(parts, "; ");
+    return ending.exit_code(tally) == exit_ok ? style.good(wrapped("OK: " + text))
+                                              : style.bad(wrapped("FAILED: " + text));
+}
+
 void print_run_as_text(const RunEnding& ending, const LastAttempts& records, const Tally& tally,
                        bool verbose) {
     const Style style = Style::for_descriptor(STDOUT_FILENO);
-    print_tables(records, style, verbose, print_result);
+    // A night is read as a mail, from the top; a run on a terminal from the end.
+    if (ending.standing)
+        print_result(night_verdict(ending, *ending.standing, tally, style) + "\n" +
+                     troubles_text(*ending.standing, ending.folder.parent_path(), style));
+    if (!ending.standing) print_tables(records, style, verbose, print_result);
     print_failures(records, style, print_result);
     if (ending.comparison) print_result(comparison_text(*ending.comparison, style, true) + "\n");
+    if (ending.standing) print_tables(records, style, verbose, print_result);
     const std::vector<std::string> failures = read_run_file(ending.folder).driver_failures;
     for (const std::string& failure : failures) {
         print_result(style.bad(wrapped(first_line(failure), 0, 2)));
@@ -46,7 +71,7 @@ void print_run_as_text(const RunEnding& ending, const LastAttempts& records, con
 
 }  // namespace
 
-Tally print_run(const RunEnding& ending, bool json, bool verbose) {
+int print_run(const RunEnding& ending, bool json, bool verbose) {
     const LastAttempts records{ending.folder, print_warning};
     Tally tally;
     records.for_each([&](const Record& record) { tally.add(record); });
@@ -56,11 +81,11 @@ Tally print_run(const RunEnding& ending, bool json, bool verbose) {
         print_run_as_text(ending, records, tally, verbose);
     }
     if (ending.not_run > 0) {
-        print_diagnostic(fmt::format("stopped with {} not run; to continue, add --resume --out {}",
-                                     counted(ending.not_run, "case"),
-                                     shell_word(ending.folder.string())));
+        print_diagnostic(fmt::format(
+            "stopped with {} not run; to continue, add --resume{}", counted(ending.not_run, "case"),
+            ending.in_history ? "" : " --out " + shell_word(ending.folder.string())));
     }
-    return tally;
+    return ending.exit_code(tally);
 }
 
 void print_case_list(const std::vector<Case>& cases, bool json, bool quiet) {

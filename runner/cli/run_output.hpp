@@ -7,8 +7,8 @@
 
 namespace runner {
 
-/// Prints the whole folder, earlier attempts at the run included, and returns its counts.
-Tally print_run(const RunEnding& ending, bool json, bool verbose);
+/// Prints the whole folder, earlier attempts at the run included, and returns the exit code.
+int print_run(const RunEnding& ending, bool json, bool verbose);
 
 void print_case_list(const std::vector<Case>& cases, bool json, bool quiet);
 

@@ -60,9 +60,14 @@ std::size_t Comparison::count(Verdict verdict) const {
 
 Comparison compare_runs(const std::vector<Run>& old, const Run& now, double threshold_percent) {
     std::unordered_map<std::string, std::vector<const Record*>> earlier;
-    for (const Run& run : old) {
-        for (const Record& record : run.records) earlier[record.id].push_back(&record);
+    std::unordered_map<const Record*, std::size_t> run_of;
+    for (std::size_t run = 0; run < old.size(); ++run) {
+        for (const Record& record : old[run].records) {
+            earlier[record.id].push_back(&record);
+            run_of[&record] = run;
+        }
     }
+
     Comparison comparison;
     comparison.threshold = threshold_percent / 100;
     std::vector<CaseHistory> histories;
@@ -86,13 +91,15 @@ Comparison compare_runs(const std::vector<Run>& old, const Run& now, double thre
                 continue;
             }
         }
-        histories.push_back({before->second, &record});
+        histories.push_back({before->second, {}, &record});
+        for (const Record* then : before->second) histories.back().runs.push_back(run_of[then]);
         if (const auto repeats = now.earlier_passes.find(record.id);
             repeats != now.earlier_passes.end()) {
             histories.back().repeats = repeats->second;
         }
     }
     note_absent(old.back(), now, comparison);
+    comparison.cases_in_both = now.records.size() - comparison.added.size();
     comparison.phases = judge_phases(histories, comparison.threshold);
     comparison.environment = environment_changes(old.back(), now, histories);
     return comparison;

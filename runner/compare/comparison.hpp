@@ -9,12 +9,6 @@
 
 namespace runner {
 
-enum class Verdict : std::uint8_t { slower, faster, same, noisy };
-
-constexpr auto names_of(Verdict /*set*/) {
-    return std::array{"slower", "faster", "same", "noisy"};
-}
-
 struct PhaseVerdict {
     std::string id;
     std::string phase;
@@ -37,6 +31,7 @@ struct CaseChange {
 
 struct Comparison {
     double threshold = 0;
+    std::size_t cases_in_both = 0;
     std::vector<PhaseVerdict> phases;
     std::vector<CaseChange> stopped_passing;
     std::vector<CaseChange> expected_failures;  ///< Stopped passing, under `expect_failure`.

@@ -15,11 +15,11 @@ namespace {
 class Changes {
 public:
     void note(const std::string& what, const std::string& before, const std::string& now) {
-        if (before == now) return;
-        std::string line = fmt::format("{}: {} -> {}", what, before, now);
+        if (before != now) add(fmt::format("{}: {} -> {}", what, before, now));
+    }
+    void add(std::string line) {
         if (seen_.insert(line).second) lines_.push_back(std::move(line));
     }
-
     std::vector<std::string> take() { return std::move(lines_); }
 
 private:
@@ -29,8 +29,8 @@ private:
 
 void note_device(const RecordedDevice& before, const RecordedDevice& now, Changes& changes) {
     changes.note("device", before.label, now.label);
-    changes.note(now.label + " name", before.name, now.name);
-    changes.note(now.label + " driver", before.driver, now.driver);
+    for (const std::string& change : device_changes(before, now))
+        changes.add(now.label + " " + change);
     changes.note(now.label + " UUID", before.uuid, now.uuid);
     constexpr double peak_jitter = 0.02;
     if (before.peak_bytes_per_s > 0 && now.peak_bytes_per_s > 0 &&
@@ -48,6 +48,11 @@ void note_kernel(const Record& before, const Record& now, Changes& changes) {
                  now.kernel_digest.substr(0, 12));
     changes.note(whose + "results", before.verified ? "verified" : "unverified",
                  now.verified ? "verified" : "unverified");
+    constexpr double noticeable_wait = 0.2;
+    if (std::abs(now.core_wait - before.core_wait) > noticeable_wait) {
+        changes.add(fmt::format("other work took {} of the host's cores",
+                                now.core_wait > before.core_wait ? "more" : "less"));
+    }
     changes.note(whose + "route", name_of(before.build_route), name_of(now.build_route));
     for (const Phase& phase : now.phases) {
         const Phase* earlier = before.phase(phase.name);

@@ -1,30 +1,19 @@
 #include "compare/series.hpp"
 
+#include "stats/summary.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <map>
 
-#include "stats/significance.hpp"
-#include "stats/summary.hpp"
-
 namespace runner {
 namespace {
 
-// No measurement repeats better than this, however well its samples agree. On the host, a short
-// phase depends on which core wakes up and whose cache holds the data.
-constexpr double least_deviation = 0.005;
-constexpr double device_jitter_ns = 250;
-constexpr double host_jitter_ns = 5000;
+/// What a phase's peers, or an assumption, count for beside its own runs, in degrees of freedom.
+constexpr double prior_weight = 8;
 
-// With one earlier run, nothing shows how runs differ.
-constexpr double unknown_gpu_kernel_deviation = 0.0125;
-constexpr double unknown_other_deviation = 0.04;
-
-/// The relative standard error of a median, from the interquartile range of normal samples.
-double median_error(const Phase& phase) {
-    const auto samples = static_cast<double>(std::max<std::size_t>(phase.samples_ns.size(), 1));
-    const double spread = std::clamp(relative_spread(phase.samples_ns), 0.0, 10.0);
-    return 1.2533 * spread / 1.349 / std::sqrt(samples);
+double squared(double value) {
+    return value * value;
 }
 
 const Phase* timed_phase(const Record& record, const std::string& name) {
@@ -44,67 +33,154 @@ bool is_gpu_kernel(const Series& series) {
 Series series_of(const CaseHistory& history, const Phase& phase) {
     Series series{history.now, &phase};
     std::vector<double> errors;
-    for (const Record* record : history.earlier) {
-        if (const Phase* before = timed_phase(*record, phase.name)) {
+    std::vector<double> loads;
+    double tick_ns = history.now->tick_ns(phase);
+    for (std::size_t i = 0; i < history.earlier.size(); ++i) {
+        const Record& record = *history.earlier[i];
+        if (const Phase* before = timed_phase(record, phase.name)) {
             series.old.push_back(std::log(before->median_ns));
-            errors.push_back(median_error(*before));
+            series.runs.push_back(history.runs[i]);
+            errors.push_back(median_error(before->samples_ns));
+            loads.push_back(std::log1p(std::max(record.core_wait, 0.0)));
+            if (record.device.timer_resolution_ns > 0)
+                tick_ns = std::min(tick_ns, record.tick_ns(*before));
         }
     }
     for (const Record& record : history.repeats) {
-        if (const Phase* repeat = timed_phase(record, phase.name)) {
+        if (const Phase* repeat = timed_phase(record, phase.name))
             series.attempts.push_back(std::log(repeat->median_ns));
-        }
     }
     series.attempts.push_back(std::log(phase.median_ns));
-    const double jitter_ns = is_on_gpu(series) ? device_jitter_ns : host_jitter_ns;
-    series.deviation = std::max({median(errors), median_error(phase), least_deviation,
-                                 jitter_ns / std::exp(mean(series.old))});
+    const double old_ns = std::exp(mean(series.old));
+    series.least_deviation = std::max({median(errors), median_error(phase.samples_ns),
+                                       least_deviation(is_on_gpu(series), old_ns)});
+    series.tick = tick_ns / std::min(old_ns, phase.median_ns);
+    series.load_change = std::log1p(std::max(history.now->core_wait, 0.0)) - median(loads);
     return series;
 }
 
-using Peers = std::span<Series* const>;
-
-Peers peers_around(Peers group, std::size_t position, std::size_t wanted) {
-    const std::size_t count = std::min(wanted, group.size());
-    return group.subspan(std::min(position - std::min(position, count / 2), group.size() - count),
-                         count);
-}
-
-/// Changes scatter about their own median, so a slowdown of every case is not taken for noise.
-double scatter_of_changes(Peers peers) {
-    constexpr std::size_t fewest = 8;
-    std::vector<double> changes;
-    for (const Series* series : peers)
-        changes.push_back(series->attempts.back() - mean(series->old));
-    return changes.size() < fewest ? 0 : robust_deviation(changes) / std::sqrt(2);
-}
-
-double shared_deviation(Peers group, std::size_t position) {
-    double squares = 0;
-    double freedom = 0;
-    for (const Series* series : peers_around(group, position, 12)) {
-        const auto own_freedom = static_cast<double>(series->old.size() - 1);
-        squares += own_freedom * sample_variance(series->old);
-        freedom += own_freedom;
+/// Phases of one device whose noise is alike, in the order of their lengths: it depends far more on
+/// how long a phase takes than on what it computes.
+class NoiseGroup {
+public:
+    explicit NoiseGroup(std::vector<Series*> members)
+        : members_{std::move(members)},
+          assumed_{squared(
+              assumed_deviation(members_[0]->record->device.type, is_gpu_kernel(*members_[0])))} {
+        std::ranges::stable_sort(members_, {},
+                                 [](const Series* series) { return mean(series->old); });
+        if (members_.size() >= fewest_peers) find_shifts();
+        for (const Series* series : members_) {
+            std::vector<double> rest = series->old;
+            for (std::size_t i = 0; i < rest.size(); ++i) rest[i] -= shifts_[series->runs[i]];
+            seen_.push_back({sample_variance(rest), static_cast<double>(rest.size() - 1)});
+        }
     }
-    const double seen = freedom > 0 ? std::sqrt(squares / freedom) : 0;
-    if (freedom >= prior_weight) return seen;
 
-    // A robust estimate needs more peers to be as steady.
-    return std::max(
-        {seen, scatter_of_changes(peers_around(group, position, 32)),
-         is_gpu_kernel(*group[position]) ? unknown_gpu_kernel_deviation : unknown_other_deviation});
-}
-
-/// Noise depends far more on how long a phase takes than on what it computes.
-void learn_from_phases_of_like_length(std::vector<Series*>& group) {
-    std::ranges::stable_sort(group, {}, [](const Series* series) { return mean(series->old); });
-    for (std::size_t i = 0; i < group.size(); ++i) {
-        group[i]->deviation = std::max(group[i]->deviation, shared_deviation(group, i));
+    void settle() {
+        std::vector<double> own;
+        for (std::size_t i = 0; i < members_.size(); ++i) {
+            Series& series = *members_[i];
+            series.own = own_variance(i);
+            series.own.value = std::max(series.own.value, squared(series.least_deviation));
+            own.push_back(series.own.value);
+        }
+        share_out_repeats();
+        if (members_.size() >= fewest_peers) judge_whole_run(median(own));
     }
-}
+
+private:
+    static double first_change(const Series* series) {
+        return series->attempts.front() - mean(series->old);
+    }
+
+    void find_shifts() {
+        std::map<std::size_t, std::vector<double>> by_run;
+        for (const Series* series : members_) {
+            const double usual = mean(series->old);
+            for (std::size_t i = 0; i < series->old.size() && series->old.size() > 1; ++i)
+                by_run[series->runs[i]].push_back(series->old[i] - usual);
+        }
+        for (const auto& [run, changes] : by_run) {
+            if (changes.size() < fewest_peers) continue;
+            shifts_[run] = known_shifts_.emplace_back(median(changes));
+        }
+    }
+
+    [[nodiscard]] Variance own_variance(std::size_t position) const {
+        Variance of_peers{0, 0};
+        for (const Variance& peer : peers_around(seen_, position, 13)) {
+            if (&peer != &seen_[position]) of_peers = of_peers.pooled_with(peer);
+        }
+        of_peers.freedom = std::min(of_peers.freedom, prior_weight);
+        const Variance seen = seen_[position].pooled_with(of_peers);
+        if (seen.freedom >= prior_weight || members_.size() < fewest_peers)
+            return seen.freedom > 0 ? seen : Variance{assumed_, prior_weight};
+
+        // Changes scatter about their own median, so a slowdown of every case is not taken for
+        // noise.
+        std::vector<double> changes;
+        std::ranges::transform(
+            peers_around(members_, position, std::clamp<std::size_t>(members_.size() / 8, 32, 128)),
+            std::back_inserter(changes), first_change);
+        constexpr double efficiency = 0.37;
+        return seen.pooled_with({squared(robust_deviation(changes)) / 2,
+                                 std::min(efficiency * static_cast<double>(changes.size()), 20.0)});
+    }
+
+    /// The first attempts were picked for being slow, so only later ones show how repeats differ.
+    void share_out_repeats() {
+        Variance share{0, 0};
+        for (const Series* series : members_) {
+            const auto repeats = std::span{series->attempts}.subspan(1);
+            if (repeats.size() < 2) continue;
+            share = share.pooled_with({std::min(sample_variance(repeats) / series->own.value, 2.0),
+                                       static_cast<double>(repeats.size() - 1)});
+        }
+        for (Series* series : members_) series->within_a_run = std::min(share.value, 1.0);
+    }
+
+    void judge_whole_run(double usual_own) {
+        std::vector<double> changes;
+        std::ranges::transform(members_, std::back_inserter(changes), first_change);
+        const double change = median(changes);
+        const auto runs = static_cast<double>(std::max<std::size_t>(known_shifts_.size(), 1));
+        const Variance seen{sample_variance(known_shifts_), runs - 1};
+        // A median of noisy phases moves even if the runs do not.
+        const double by_chance = 2 * 1.571 * usual_own / static_cast<double>(members_.size());
+        const Variance shared = runs > 1
+                                    ? Variance{std::max(seen.value - by_chance, 0.0), seen.freedom}
+                                    : Variance{assumed_, prior_weight};
+        constexpr double least_assumed = 0.025;
+        const Variance doubtful =
+            seen.pooled_with({std::max(assumed_, squared(least_assumed)), runs > 1 ? 2.0 : 4.0});
+        const double p = doubtful.times(1 + 1 / runs).p_of(change);
+        for (Series* series : members_) {
+            series->of_whole_runs = shared;
+            series->whole_change = change;
+            series->whole_change_p = p;
+        }
+    }
+
+    std::vector<Series*> members_;
+    double assumed_;
+    std::map<std::size_t, double> shifts_;  ///< By run.
+    std::vector<double> known_shifts_;
+    std::vector<Variance> seen_;  ///< In each member's earlier runs, less those shifts.
+};
 
 }  // namespace
+
+double least_deviation(bool on_gpu, double time_ns) {
+    // On the host, a short phase depends on which core wakes up and whose cache holds the data.
+    const double jitter_ns = on_gpu ? 250 : 5000;
+    return std::max(on_gpu ? 0.003 : 0.005, jitter_ns / time_ns);
+}
+
+double assumed_deviation(DeviceType device, bool is_gpu_kernel) {
+    if (is_gpu_kernel) return 0.0125;
+    return device == DeviceType::cpu ? 0.06 : 0.04;
+}
 
 std::vector<Series> gather_series(const std::vector<CaseHistory>& cases) {
     std::vector<Series> all;
@@ -118,7 +194,7 @@ std::vector<Series> gather_series(const std::vector<CaseHistory>& cases) {
     std::map<std::pair<std::string, bool>, std::vector<Series*>> groups;
     for (Series& series : all)
         groups[{series.record->device.label, is_gpu_kernel(series)}].push_back(&series);
-    for (auto& [kind, group] : groups) learn_from_phases_of_like_length(group);
+    for (auto& [kind, members] : groups) NoiseGroup{std::move(members)}.settle();
     return all;
 }
 

@@ -12,27 +12,48 @@ namespace {
 
 constexpr double significance = 0.05;
 
-/// Its p-value is not yet corrected.
-PhaseVerdict measured_change(const Series& series, const std::vector<double>& attempts,
-                             double threshold) {
-    const Difference change =
-        test_new_values(series.old, attempts, {series.deviation, prior_weight});
+/// The part of a change that `excuse` cannot account for.
+double beyond(double change, double excuse) {
+    return change > 0 ? std::max(change - std::max(excuse, 0.0), 0.0)
+                      : std::min(change - std::min(excuse, 0.0), 0.0);
+}
+
+/// Its `p` is of the phase against the rest of its run, and not yet corrected.
+struct Measured : PhaseVerdict {
+    double plain_p = 1;  ///< Of all its change.
+};
+
+Measured measured_change(const Series& series, const std::vector<double>& attempts,
+                         double threshold) {
+    const auto runs = static_cast<double>(series.old.size());
+    // Repeats average out only what differs between them.
+    const double gain = series.within_a_run * (1 - 1 / static_cast<double>(attempts.size()));
+    const Variance own = series.own.times(1 + 1 / runs - gain);
+    const double change = median(attempts) - mean(series.old);
+    const double reach =
+        std::hypot(own.reach(), series.of_whole_runs.times(1 + 1 / runs).reach()) + series.tick;
+    // A thread that waits half the time takes twice as long, and holds up the others besides.
+    const double load = beyond(2 * series.load_change, std::copysign(0.1, series.load_change));
+    const double sure = beyond(beyond(change, std::copysign(series.tick, change)), load);
+
+    constexpr double widest = 50;
+    Measured measured;
+    measured.id = series.record->id;
+    measured.phase = series.phase->name;
+    measured.old_ns = std::exp(mean(series.old));
+    measured.ratio = std::exp(change);
+    measured.new_ns = measured.old_ns * measured.ratio;
+    measured.low = std::exp(std::max(change - reach - std::max(load, 0.0), -widest));
+    measured.high = std::exp(std::min(change + reach - std::min(load, 0.0), widest));
+    measured.p = own.p_of(beyond(sure, series.whole_change));
+    measured.plain_p = own.p_of(sure);
+    measured.old_runs = series.old.size();
+    measured.verified = series.record->verified;
     // A CPU's speed drifts with its host's load, which can hide much of a slowdown for a while.
     const double suspicion = series.record->device.type == DeviceType::gpu ? significance : 0.15;
-    constexpr double widest = 50;
-    const double old_ns = std::exp(mean(series.old));
-    const double ratio = std::exp(change.estimate);
-    return {.id = series.record->id,
-            .phase = series.phase->name,
-            .old_ns = old_ns,
-            .new_ns = old_ns * ratio,
-            .ratio = ratio,
-            .low = std::exp(std::max(change.low, -widest)),
-            .high = std::exp(std::min(change.high, widest)),
-            .p = change.p,
-            .old_runs = series.old.size(),
-            .verified = series.record->verified,
-            .suspect = ratio >= 1 + threshold && change.p / 2 < suspicion};
+    measured.suspect =
+        measured.ratio >= 1 + threshold && own.p_of(beyond(change, series.tick)) / 2 < suspicion;
+    return measured;
 }
 
 bool was_retested(const Series& series, double threshold) {
@@ -42,11 +63,11 @@ bool was_retested(const Series& series, double threshold) {
 
 /// The first attempt was picked for being slow, so it is no evidence. The repeats count together
 /// while each is past the threshold; otherwise the last one counts.
-PhaseVerdict retested_change(const Series& series, double threshold) {
+Measured retested_change(const Series& series, double threshold) {
     std::vector<double> repeats{series.attempts.begin() + 1, series.attempts.end()};
     const bool confirmed = std::ranges::min(repeats) >= mean(series.old) + std::log1p(threshold);
     if (!confirmed) repeats = {series.attempts.back()};
-    PhaseVerdict change = measured_change(series, repeats, threshold);
+    Measured change = measured_change(series, repeats, threshold);
     change.suspect = confirmed;
     return change;
 }
@@ -62,27 +83,41 @@ Verdict verdict_of(const PhaseVerdict& phase, double threshold) {
 }  // namespace
 
 std::vector<PhaseVerdict> judge_phases(const std::vector<CaseHistory>& cases, double threshold) {
-    std::vector<PhaseVerdict> verdicts;
+    const std::vector<Series> all = gather_series(cases);
+    std::vector<Measured> changes;
     std::vector<double> all_p;
     std::vector<std::size_t> retested;
     std::vector<double> retested_p;
-    for (const Series& series : gather_series(cases)) {
+    for (const Series& series : all) {
         if (was_retested(series, threshold)) {
-            retested.push_back(verdicts.size());
-            retested_p.push_back(verdicts.emplace_back(retested_change(series, threshold)).p);
+            retested.push_back(changes.size());
+            retested_p.push_back(changes.emplace_back(retested_change(series, threshold)).p);
         } else {
-            verdicts.push_back(measured_change(series, {series.attempts.back()}, threshold));
+            changes.push_back(measured_change(series, {series.attempts.back()}, threshold));
         }
-        all_p.push_back(verdicts.back().p);
+        all_p.push_back(changes.back().p);
     }
     all_p = holm_adjusted(all_p);
-    // Repeats are a fresh experiment, on the suspects alone.
+    // Repeats are a fresh experiment on the suspects alone, as far as their noise is fresh.
     retested_p = holm_adjusted(retested_p);
-    for (std::size_t i = 0; i < retested.size(); ++i) all_p[retested[i]] = retested_p[i];
-
-    for (std::size_t i = 0; i < verdicts.size(); ++i) {
-        verdicts[i].p = all_p[i];
-        verdicts[i].verdict = verdict_of(verdicts[i], threshold);
+    for (std::size_t i = 0; i < retested.size(); ++i) {
+        const double fresh = all[retested[i]].within_a_run;
+        double& p = all_p[retested[i]];
+        p = std::pow(p, 1 - fresh) * std::pow(retested_p[i], fresh);
+    }
+    std::vector<PhaseVerdict> verdicts;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        const Series& series = all[i];
+        PhaseVerdict& verdict = verdicts.emplace_back(static_cast<const PhaseVerdict&>(changes[i]));
+        verdict.p = all_p[i];
+        if (series.whole_change != 0) {
+            // A second way to a verdict, so each has half of the chance to err.
+            const bool with_the_run = (series.whole_change > 0) == (verdict.ratio > 1);
+            const double whole_p =
+                with_the_run ? std::max(2 * series.whole_change_p, changes[i].plain_p) : 1;
+            verdict.p = std::min({2 * verdict.p, whole_p, 1.0});
+        }
+        verdict.verdict = verdict_of(verdict, threshold);
     }
     return verdicts;
 }

@@ -10,6 +10,7 @@ namespace runner {
 
 struct CaseHistory {
     std::vector<const Record*> earlier;  ///< The latest last.
+    std::vector<std::size_t> runs;       ///< Which run each of those is of.
     const Record* now;
     std::span<const Record> repeats{};  ///< Attempts before `now`, in its run, that passed too.
 };

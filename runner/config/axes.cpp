@@ -43,8 +43,14 @@ void refuse_name_clash(const Entry& parameter, const JobSpec& spec) {
     }
 }
 
-/// Files with one name are told apart by as many of their folders as it takes.
-void label_alike_files(const std::vector<Value>& paths, Job& job) {
+template <class T>
+bool allows(const std::vector<T>& axis, const T& value) {
+    return axis.empty() || std::ranges::find(axis, value) != axis.end();
+}
+
+}  // namespace
+
+void label_alike_files(const std::vector<Value>& paths, TextMap& labels) {
     std::map<std::string, std::set<std::string>> by_name;
     for (const Value& path : paths)
         by_name[fs::path{to_text(path)}.filename()].insert(to_text(path));
@@ -53,16 +59,9 @@ void label_alike_files(const std::vector<Value>& paths, Job& job) {
         const std::string& first = *alike.begin();
         const auto differing = std::ranges::mismatch(first, *alike.rbegin()).in1 - first.begin();
         const std::size_t shared = first.rfind('/', static_cast<std::size_t>(differing) - 1) + 1;
-        for (const std::string& path : alike) job.file_labels[path] = path.substr(shared);
+        for (const std::string& path : alike) labels[path] = path.substr(shared);
     }
 }
-
-template <class T>
-bool allows(const std::vector<T>& axis, const T& value) {
-    return axis.empty() || std::ranges::find(axis, value) != axis.end();
-}
-
-}  // namespace
 
 std::uint64_t Axes::count() const {
     std::uint64_t product = 1;
@@ -151,10 +150,10 @@ Job read_job(const JobSpec& spec, const std::shared_ptr<const Plugin>& plugin, c
     if (const NodePtr options = spec.find("build_options")) settle_include_root(options, job);
     for (const auto& [row, values] : axes.settings) {
         job.origin_sets.insert(row);
-        if (row->type == SettingType::file) label_alike_files(values, job);
+        if (row->type == SettingType::file) label_alike_files(values, job.file_labels);
     }
     for (const auto& [name, values] : axes.params) {
-        if (plugin->parameter(name)->is_file()) label_alike_files(values, job);
+        if (plugin->parameter(name)->is_file()) label_alike_files(values, job.file_labels);
     }
     return job;
 }

@@ -37,6 +37,9 @@ Axes read_axes(const JobSpec& spec, const Plugin& plugin);
 /// The settings that are no axes.
 Job read_job(const JobSpec& spec, const std::shared_ptr<const Plugin>& plugin, const Axes& axes);
 
+/// Files with one name are told apart by as many of their folders as it takes.
+void label_alike_files(const std::vector<Value>& paths, TextMap& labels);
+
 std::vector<std::uint64_t> default_sizes(const Plugin& plugin);
 
 [[noreturn]] void refuse_parameter(const Entry& entry, const std::vector<const Plugin*>& plugins);

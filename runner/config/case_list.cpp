@@ -37,10 +37,7 @@ void CaseList::plan_pending() {
 
 void CaseList::keep(Case which) {
     which.id = as_stored(case_id(which));
-    const auto in_id = [&](const std::string& text) {
-        return which.id.find(text) != std::string::npos;
-    };
-    if (!std::ranges::all_of(filters_, in_id)) return;
+    if (!passes_filters(which.id, filters_)) return;
 
     const std::string identity = case_identity(which);
     const std::size_t identity_hash = std::hash<std::string>{}(identity);

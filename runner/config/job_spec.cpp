@@ -125,11 +125,14 @@ JobSpec read_job_spec(const Node& map, Section section) {
 }
 
 JobSpec read_overrides(const std::vector<std::string>& assignments,
-                       const std::vector<std::string>& devices) {
+                       const std::vector<std::string>& devices, const std::string& versus) {
     JobSpec overrides{option_place("the command line")};
     for (const std::string& assignment : assignments) {
         overrides.overlay(read_job_spec(*assignment_as_map(assignment), Section::defaults));
     }
+    if (!versus.empty())
+        overrides.settings["versus"] =
+            make_node({Node::Kind::scalar, option_place("--versus " + versus), versus});
     if (!devices.empty()) {
         Node list{Node::Kind::list, option_place("--device " + joined(devices, " --device "))};
         for (const std::string& selector : devices) {

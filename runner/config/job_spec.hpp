@@ -46,8 +46,8 @@ enum class Section : std::uint8_t { job, defaults, include, exclude };
 
 JobSpec read_job_spec(const Node& map, Section section);
 
-/// The layer that `--set KEY=VALUE` and `--device SELECTOR` put over every job.
+/// The layer that --set, --device and --versus put over every job.
 JobSpec read_overrides(const std::vector<std::string>& assignments,
-                       const std::vector<std::string>& devices);
+                       const std::vector<std::string>& devices, const std::string& versus);
 
 }  // namespace runner

@@ -2,6 +2,7 @@
 
 #include "config/case_list.hpp"
 #include "config/config_files.hpp"
+#include "config/contests.hpp"
 #include "config/data_files.hpp"
 #include "config/described_job.hpp"
 #include "config/device_selector.hpp"
@@ -57,6 +58,7 @@ public:
             const bool for_others = request_->job != 0 && shared.entry.written->place.line != 0;
             if (!shared.used && !for_others) refuse_parameter(shared.entry, shared.plugins);
         }
+        contests_.refuse_unused();
         cases_ = 0;
         for (Part& part : parts_) {
             choose_devices(part);
@@ -65,6 +67,7 @@ public:
         CaseList list{*catalog_, filters};
         for (Part& part : parts_) expand(part, list);
         matrix_.cases = list.take();
+        leave_lone_sides(matrix_.cases, matrix_.warnings);
         matrix_.filters = filters;
         for (const auto& [place, used] : excludes_used_) {
             if (!used) matrix_.warnings.push_back(place + ": this exclude matches no case");
@@ -105,12 +108,28 @@ private:
     }
 
     void add_part(const JobSpec& spec) {
-        const auto plugin = plugin_of(spec);
+        const NodePtr named = spec.find("plugin");
+        if (!named || named->kind != Node::Kind::list) return add_part(spec, plugin_of(spec), {});
+        std::vector<std::shared_ptr<const Plugin>> builds;
+        for (const NodePtr& item : items_of(named)) {
+            JobSpec one = spec;
+            one.settings["plugin"] = item;
+            builds.push_back(plugin_of(one));
+        }
+        const TextMap labels = plugin_build_labels(spec, builds);
+        for (const auto& plugin : builds) add_part(spec, plugin, labels);
+    }
+
+    void add_part(const JobSpec& spec, const std::shared_ptr<const Plugin>& plugin,
+                  TextMap plugin_labels) {
         Part part{spec, nullptr, read_axes(spec, *plugin), {}};
         if (part.axes.sizes.empty()) part.axes.sizes = default_sizes(*plugin);
         Job job = read_job(spec, plugin, part.axes);
         if (plugin->description) job.origin = origin_arguments(spec, job.name);
         job.keep_builds = request_->keep_builds;
+        job.plugin_in_id = !plugin_labels.empty();
+        job.file_labels.merge(plugin_labels);
+        contests_.settle_axis(spec, part.axes, job);
         part.job = std::make_shared<const Job>(std::move(job));
         if (const NodePtr least = spec.find("min_devices")) {
             part.min_devices =
@@ -220,6 +239,7 @@ private:
         for (std::uint64_t position = 0; position < end; ++position) {
             Case which = part.axes.at(position);
             which.job = part.job;
+            which.contest = contest_of(which);
             settle_build(which);
             bool excluded = false;
             for (const Exclusion& exclusion : part.exclusions) {
@@ -235,6 +255,7 @@ private:
     Catalog* catalog_;
     const MatrixRequest* request_;
     DescribedJobs described_;
+    Contests contests_;
     JobSpec overrides_;
     std::vector<Part> parts_;
     std::map<std::string, SharedParameter> shared_params_;
@@ -251,7 +272,7 @@ bool is_plugin_path(const std::string& written) {
 }
 
 Matrix build_matrix(const MatrixRequest& request, Catalog& catalog) {
-    const JobSpec overrides = read_overrides(request.assignments, request.devices);
+    const JobSpec overrides = read_overrides(request.assignments, request.devices, request.versus);
     ConfigFiles files = read_config_files(request.configs);
     if (request.configs.empty()) files.jobs.push_back({overrides.place});
     if (request.job > files.jobs.size()) {

@@ -30,6 +30,7 @@ struct MatrixRequest {
     std::vector<std::string> filters{};      ///< --filter
     std::size_t job = 0;                     ///< --job; 0 for all.
     std::string keep_builds{};
+    std::string versus{};
 };
 
 /// A job, or one of its `include` entries, with every setting settled. It has no device if its

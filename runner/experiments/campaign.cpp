@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <future>
+#include <set>
 
 namespace runner {
 namespace {
@@ -30,6 +31,18 @@ void refuse_another_run(const RunInfo& earlier, const RunInfo& now, const fs::pa
 }
 
 }  // namespace
+
+Cases with_rivals(const std::vector<Case>& cases, const std::function<bool(const Case&)>& wanted) {
+    std::set<std::size_t> contests;
+    for (const Case& which : cases) {
+        if (which.contest != 0 && wanted(which)) contests.insert(which.contest);
+    }
+    Cases chosen;
+    for (const Case& which : cases) {
+        if (contests.contains(which.contest) || wanted(which)) chosen.push_back(&which);
+    }
+    return chosen;
+}
 
 Campaign::Campaign(const fs::path& folder, RunInfo info, RunFiles files,
                    const CampaignOptions& options, CampaignObserver observer)
@@ -74,15 +87,11 @@ void Campaign::remember(const Record& record) {
 }
 
 Cases Campaign::pending(const std::vector<Case>& cases) const {
-    Cases pending;
-    for (const Case& which : cases) {
+    return with_rivals(cases, [this](const Case& which) {
         const auto earlier = earlier_.find(which.id);
-        if (earlier == earlier_.end() || earlier->second.not_run ||
-            (options_.rerun_failed && earlier->second.failed)) {
-            pending.push_back(&which);
-        }
-    }
-    return pending;
+        return earlier == earlier_.end() || earlier->second.not_run ||
+               (options_.rerun_failed && earlier->second.failed);
+    });
 }
 
 void Campaign::run(const Cases& cases, Experiment experiment) {
@@ -124,18 +133,29 @@ void Campaign::run_lane(const Cases& cases, Experiment experiment) {
     }};
     const bool retest = experiment == Experiment::retest;
     std::map<const Device*, std::size_t> cases_on;
-    for (const Case* which : cases) ++cases_on[which->device.get()];
+    std::map<std::size_t, Cases> contests;
     for (const Case* which : cases) {
+        ++cases_on[which->device.get()];
+        if (which->contest != 0) contests[which->contest].push_back(which);
+    }
+    for (const Case* which : cases) {
+        const Cases sides =
+            which->contest == 0 ? Cases{which} : std::exchange(contests[which->contest], {});
+        if (sides.empty()) continue;
         if ((time_is_up() && !retest) || interrupting_signal() != 0) break;
         {
             const std::scoped_lock lock{mutex_};
             observer_.started(*which);
         }
-        const double peak = peak_of(*which, cases_on[which->device.get()] > 1, workers);
-        Record record = measure_single(workers, *which);
-        record.experiment = experiment;
-        record.device.peak_bytes_per_s = peak;
-        store(*which, record);
+        const double peak = peak_of(*which, cases_on[which->device.get()] > sides.size(), workers);
+        std::vector<Record> records =
+            sides.size() > 1 ? measure_versus(workers, sides, options_.versus_threshold_percent)
+                             : std::vector{measure_single(workers, *which)};
+        for (std::size_t i = 0; i < sides.size(); ++i) {
+            if (retest) records[i].experiment = experiment;
+            records[i].device.peak_bytes_per_s = peak;
+            store(*sides[i], records[i]);
+        }
         if (retest) workers.retire_worker();
     }
     workers.retire_worker();

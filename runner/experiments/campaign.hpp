@@ -1,6 +1,7 @@
 // Works through a run's cases, and stores each result as it comes.
 #pragma once
 
+#include "experiments/versus.hpp"
 #include "results/folder.hpp"
 #include "supervisor/run_files.hpp"
 #include "supervisor/workers.hpp"
@@ -18,11 +19,15 @@ struct CampaignOptions {
     bool rerun_failed = false;
     bool parallel_devices = false;
     PeakPolicy peak = PeakPolicy::if_several_cases;
+    double versus_threshold_percent = default_versus_threshold_percent;
     double max_time_s = 0;  ///< From `began`; 0 for no limit.
     Clock::time_point began = Clock::now();
 };
 
 using Cases = std::vector<const Case*>;
+
+/// Those of `cases` that are wanted, with all sides of their contests.
+Cases with_rivals(const std::vector<Case>& cases, const std::function<bool(const Case&)>& wanted);
 
 /// Calls come one at a time, though not always from one thread.
 struct CampaignObserver {

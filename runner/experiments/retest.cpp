@@ -34,12 +34,9 @@ Comparison judge_with_retests(Campaign& campaign, const std::vector<Case>& cases
         for (const PhaseVerdict& phase : comparison.phases) {
             if (needs_repeat(phase, repeats[phase.id])) suspects.insert(phase.id);
         }
-        Cases again;
-        for (const Case& which : cases) {
-            if (!suspects.contains(which.id)) continue;
-            ++repeats[which.id];
-            again.push_back(&which);
-        }
+        for (const std::string& id : suspects) ++repeats[id];
+        const Cases again =
+            with_rivals(cases, [&](const Case& which) { return suspects.contains(which.id); });
         if (again.empty()) return comparison;
         campaign.run(again, Experiment::retest);
     }

@@ -21,17 +21,60 @@ std::vector<Run> read_baselines(const RunRequest& request, const Warn& warn) {
     return runs;
 }
 
+void say_nothing(const std::string& /*warning*/) {}
+
+fs::path folder_for(const RunRequest& request) {
+    if (request.history.empty())
+        return request.out ? fs::path{*request.out} : ResultsFolder::make_fresh("results");
+    if (request.campaign.resume || request.campaign.rerun_failed) {
+        const std::vector<DatedFolder> nights = nights_in(request.history, say_nothing);
+        if (!nights.empty() &&
+            (request.campaign.rerun_failed || !read_run_file(nights.back().folder).complete))
+            return nights.back().folder;
+    }
+    return ResultsFolder::make_fresh(request.history);
+}
+
+void judge_night(const RunRequest& request, const std::vector<Case>& cases, Campaign& campaign,
+                 const Warn& warn, RunEnding& ending) {
+    std::vector<Run> accepted = accepted_runs(
+        read_history(request.history, request.threshold_percent, say_nothing, campaign.folder()),
+        say_nothing);
+    if (!accepted.empty()) {
+        Comparison comparison = judge_with_retests(campaign, cases, true, std::move(accepted),
+                                                   request.threshold_percent);
+        // The history knows which of these are new, and which accepted.
+        comparison.stopped_passing.clear();
+        comparison.vanished.clear();
+        ending.comparison = std::move(comparison);
+    }
+    ending.standing = read_history(request.history, request.threshold_percent, warn);
+}
+
 }  // namespace
 
 int RunEnding::exit_code(const Tally& tally) const {
     if (lacks_driver || (comparison && comparison->got_worse())) return exit_failed;
+    if (standing && !standing->troubles.empty()) return exit_failed;
+    if ((fail_slower && tally.lost_versus > 0) || (require_complete && not_run > 0))
+        return exit_failed;
     return empty_shard ? exit_ok : tally.exit_code();
 }
 
 PlannedRun plan_run(const RunRequest& request, Catalog& catalog, const Warn& warn) {
     // First, so that a wrong name costs no night.
     std::vector<Run> baselines = read_baselines(request, warn);
+    if (!request.history.empty()) {
+        if (is_file(fs::path{request.history} / run_file))
+            throw Refusal{"--history {} is one run; name the folder that holds the runs",
+                          request.history};
+        read_acceptances(request.history);
+    }
     Matrix matrix = build_matrix(request.matrix, catalog);
+    if (request.fail_slower && !matrix.lacks_driver &&
+        std::ranges::all_of(matrix.cases, [](const Case& which) { return which.contest == 0; })) {
+        throw Refusal{"--fail-slower needs two sides to compare; see --versus"};
+    }
     const Inventory& inventory = catalog.inventory();
     for (const DriverFailure& failure : inventory.failures) warn(failure.message);
     for (const std::string& warning : inventory.warnings) warn(warning);
@@ -60,13 +103,18 @@ RunEnding carry_out(const RunRequest& request, PlannedRun run, const CampaignObs
         fs::create_directories(folder, error);
         if (error) throw Refusal{"cannot make the folder {}: {}", folder, error.message()};
     }
-    Campaign campaign{request.out ? fs::path{*request.out} : ResultsFolder::make_fresh("results"),
-                      std::move(run.info), std::move(*run.files), request.campaign, observer};
+    Campaign campaign{folder_for(request), std::move(run.info), std::move(*run.files),
+                      request.campaign, observer};
     campaign.run(campaign.pending(run.cases), Experiment::single);
     RunEnding ending{.folder = campaign.folder(),
                      .not_run = campaign.close(run.cases),
                      .lacks_driver = run.lacks_driver,
-                     .empty_shard = run.cases.empty()};
+                     .empty_shard = run.cases.empty(),
+                     .fail_slower = request.fail_slower,
+                     .require_complete = request.require_complete,
+                     .in_history = !request.history.empty()};
+    if (ending.in_history && interrupting_signal() == 0)
+        judge_night(request, run.cases, campaign, observer.warn, ending);
     if (!run.baselines.empty() && interrupting_signal() == 0) {
         const bool narrowed = request.shard || !request.matrix.filters.empty();
         ending.comparison = judge_with_retests(campaign, run.cases, narrowed,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compare/comparison.hpp"
+#include "compare/standing.hpp"
 #include "config/matrix.hpp"
 #include "experiments/campaign.hpp"
 #include "results/tally.hpp"
@@ -16,6 +17,9 @@ struct RunRequest {
     std::optional<std::string> out;
     std::optional<Shard> shard;
     std::vector<std::string> baselines;
+    std::string history;
+    bool fail_slower = false;
+    bool require_complete = false;
     double threshold_percent = default_threshold_percent;
     bool dry_run = false;
 };
@@ -34,6 +38,10 @@ struct RunEnding {
     std::optional<Comparison> comparison{};
     bool lacks_driver = false;
     bool empty_shard = false;
+    bool fail_slower = false;
+    bool require_complete = false;
+    bool in_history = false;
+    std::optional<Standing> standing{};  ///< Of the history, with this run.
 
     [[nodiscard]] int exit_code(const Tally& tally) const;
 };

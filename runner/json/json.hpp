@@ -40,6 +40,7 @@ DECLARE_JSON(Task);
 DECLARE_JSON(Planned);
 DECLARE_JSON(Sampling);
 DECLARE_JSON(Step);
+DECLARE_JSON(RecordedDevice);
 DECLARE_JSON(Outcome);
 DECLARE_JSON(Record);
 DECLARE_JSON(RunInfo);

@@ -36,7 +36,8 @@ DEFINE_JSON(Device, ALWAYS(label, index, name, type, platform, driver, version) 
                         ALWAYS(library, platform_in_library, device_in_platform, memory_bytes,
                                largest_buffer_bytes, cache_bytes, local_memory_bytes, local_memory,
                                shares_host_memory, compute_units, clock_mhz, largest_work_group,
-                               address_bits, fp64, int64, available, spirv_versions, spirv_routes))
+                               address_bits, fp64, int64, available, spirv_versions, spirv_routes)
+                            IF_SET(library_digest, env, timer_resolution_ns))
 
 DEFINE_JSON(DriverListing, ALWAYS(real_path, platforms, devices))
 DEFINE_JSON(Written, IF_SET(text, place))
@@ -53,6 +54,6 @@ DEFINE_JSON(Signature, ALWAYS(kernel, parameters, required_group))
 DEFINE_JSON(Task, ALWAYS(plugin, device, size, params, settings, description, keep_builds))
 DEFINE_JSON(Planned, ALWAYS(size, device_bytes) IF_SET(refusal))
 DEFINE_JSON(Sampling, ALWAYS(handle, count, seconds, timed, verified, muted))
-DEFINE_JSON(Step, ALWAYS(handle, ended, outcome, harmless))
+DEFINE_JSON(Step, ALWAYS(handle, ended, outcome, harmless, shared_bytes))
 
 }  // namespace runner

@@ -6,8 +6,12 @@
 
 namespace runner {
 
-DEFINE_JSON(RecordedDevice,
-            ALWAYS(label, name, type, platform, driver) IF_SET(uuid, pci, peak_bytes_per_s))
+DEFINE_JSON(RecordedDevice, ALWAYS(label, name, type, platform, driver)
+                                IF_SET(uuid, pci, peak_bytes_per_s, library, library_digest, env,
+                                       compute_units, timer_resolution_ns))
+DEFINE_JSON(Ratio, ALWAYS(ratio, low, high, verdict))
+DEFINE_JSON(Versus, ALWAYS(axis, against, value, against_value, rounds) IF_SET(process_pairs)
+                        ALWAYS(phases))
 
 DEFINE_JSON(KernelFacts,
             ALWAYS(launches) IF_SET(median_ns) ALWAYS(local_bytes, private_bytes) IF_SET(registers))
@@ -18,8 +22,8 @@ namespace {
 
 void outcome_fields(auto& value, const auto& field) {
     ALWAYS(status, reason, params, build_route, outputs);
-    IF_SET(build_ns, build_cache, build_log, kernel_digest, guarded, pinned_threads, warnings,
-           kernels);
+    IF_SET(build_ns, build_cache, build_log, kernel_digest, guarded, pinned_threads, core_wait,
+           warnings, kernels);
     if (value.status == Status::passed) {
         ALWAYS(verified);
     }
@@ -28,7 +32,7 @@ void outcome_fields(auto& value, const auto& field) {
 void record_fields(auto& value, const auto& field) {
     ALWAYS(id, name, plugin, size, size_unit, build, settings, seed, experiment, attempt);
     IF_SET(tuning, expect_failure, expected, not_run, earlier_failure, iterations, stopped, log);
-    ALWAYS(host, started, duration_s, reproduce, device);
+    ALWAYS(host, started, duration_s, reproduce, device, versus);
 }
 
 /// Whole nanoseconds are written without a fraction.
@@ -105,9 +109,10 @@ void from_json(const Json& json, JsonText& value) {
 DEFINE_JSON(HostFacts, ALWAYS(name, os, processor, threads, memory_bytes))
 DEFINE_JSON(Shard, ALWAYS(index, count, cases_in_run))
 
-DEFINE_JSON(RunInfo, ALWAYS(format, runner_version, started, host, cases, complete, config_digest,
-                            plugin_digests, drivers, driver_failures, peak_bytes_per_s, config)
-                         IF_SET(runner_digest, jobs_digest, file_digests, shard, shards, not_run);
+DEFINE_JSON(RunInfo,
+            ALWAYS(format, runner_version, started, host, cases, complete, config_digest,
+                   plugin_digests, drivers, driver_failures, peak_bytes_per_s, config)
+                IF_SET(runner_digest, jobs_digest, file_digests, shard, shards, not_run, filters);
             field("gaps", value.gaps, !value.shards.empty());)
 
 }  // namespace runner

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace runner {
 
 std::string as_set_value(const std::string& value) {
@@ -44,6 +46,7 @@ TextMap id_settings(const Case& which) {
     for (const auto& [row, value] : which.settings()) {
         if (row->has(trait::in_id)) add(row->name, value, row->type == SettingType::file);
     }
+    if (which.job->plugin_in_id) add("plugin", which.job->plugin->path, true);
     return settings;
 }
 
@@ -55,6 +58,14 @@ std::string id_segment(const TextMap& settings) {
     return segment;
 }
 
+std::string versus_value(const Case& which) {
+    const std::string axis = which.job->settings.text("versus");
+    if (axis == "build") return which.axes.text("build");
+    const TextMap settings = id_settings(which);
+    const auto found = settings.find(axis.substr(axis.find('.') + 1));
+    return found == settings.end() ? "the default" : found->second;
+}
+
 std::string case_id(const Case& which) {
     const Job& job = *which.job;
     return fmt::format(
@@ -62,6 +73,11 @@ std::string case_id(const Case& which) {
         job.name == job.plugin->name && !job.plugin->description ? "" : job.name + "/",
         job.plugin->name, which.size, which.axes.text("build"), id_segment(id_settings(which)),
         which.device->label);
+}
+
+bool passes_filters(const std::string& id, const std::vector<std::string>& filters) {
+    return std::ranges::all_of(
+        filters, [&](const std::string& text) { return id.find(text) != std::string::npos; });
 }
 
 std::string case_identity(const Case& which) {
@@ -101,7 +117,7 @@ std::string reproduce_command(const Case& which, const std::string& program, boo
         if (value == nullptr && described && row.has(trait::tuning) &&
             job.origin_sets.contains(&row))
             set(row.name, "");
-        if (value == nullptr || row.has(trait::judging)) continue;
+        if (value == nullptr || row.has(trait::judging | trait::grouping)) continue;
         if (described || row.has(trait::in_id) || *value != default_of(row))
             set(row.name, to_text(*value));
     }

@@ -24,7 +24,8 @@ struct Job {
     /// For a described workload: the arguments that pick this job from its config.
     std::vector<std::string> origin;
     std::set<const Setting*> origin_sets;  ///< The axes that the config gives it.
-    std::string keep_builds;               ///< The folder of --keep-builds.
+    bool plugin_in_id = false;
+    std::string keep_builds;  ///< The folder of --keep-builds.
 
     [[nodiscard]] std::string file_label(const std::string& path) const;
 };
@@ -38,6 +39,8 @@ struct Case {
     std::uint64_t device_bytes = 0;  ///< Likewise; a measure of cost.
     Settings axes;
     Values params;  ///< Only those asked for.
+    std::size_t contest =
+        0;  ///< Equal for the sides of one `versus`; 0 for a case that stands alone.
 
     [[nodiscard]] Settings settings() const { return job->settings.with(axes); }
 };
@@ -56,8 +59,14 @@ TextMap id_settings(const Case& which);
 /// Their part of an id: "/a=1,b=2", or "" for none.
 std::string id_segment(const TextMap& settings);
 
+/// What stands for the case on the axis of its `versus`.
+std::string versus_value(const Case& which);
+
 /// [name/]plugin/size/build[/settings]/device
 std::string case_id(const Case& which);
+
+/// Whether the id contains every one of them.
+bool passes_filters(const std::string& id, const std::vector<std::string>& filters);
 
 /// Equal for two cases that do the same work in the same way, however they were asked for.
 std::string case_identity(const Case& which);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/choices.hpp"
+#include "model/value.hpp"
 
 #include <cstdint>
 #include <memory>
@@ -22,6 +23,8 @@ struct Device {
     std::string pci;
 
     std::string library;  ///< The driver's library; the two indices count within it alone.
+    std::string library_digest;
+    TextMap env;  ///< The variables that steer drivers.
     std::uint32_t platform_in_library = 0;
     std::uint32_t device_in_platform = 0;
 
@@ -33,6 +36,7 @@ struct Device {
     bool shares_host_memory = false;
     std::uint64_t compute_units = 0;
     std::uint64_t clock_mhz = 0;
+    std::uint64_t timer_resolution_ns = 0;
     std::uint64_t largest_work_group = 0;
     std::uint64_t address_bits = 0;
     bool fp64 = false;

@@ -8,6 +8,42 @@
 
 namespace runner {
 
+RecordedDevice recorded(const Device& device) {
+    return {device.label,
+            device.name,
+            device.type,
+            device.platform,
+            device.driver,
+            device.uuid,
+            device.pci,
+            0,
+            device.library,
+            device.library_digest,
+            device.env,
+            device.compute_units,
+            device.timer_resolution_ns};
+}
+
+std::vector<std::string> device_changes(const RecordedDevice& before, const RecordedDevice& now) {
+    std::vector<std::string> changes;
+    const auto note = [&](const char* what, const std::string& was, const std::string& is) {
+        if (was != is)
+            changes.push_back(fmt::format("{}: {} -> {}", what, was.empty() ? "none" : was,
+                                          is.empty() ? "none" : is));
+    };
+    note("name", before.name, now.name);
+    note("driver", before.driver, now.driver);
+    if (before.library_digest.empty() || now.library_digest.empty()) return changes;
+    note("library", before.library_digest.substr(0, 12), now.library_digest.substr(0, 12));
+    note("environment", settings_text(before.env), settings_text(now.env));
+    note("compute units", std::to_string(before.compute_units), std::to_string(now.compute_units));
+    return changes;
+}
+
+std::string ratio_text(const Ratio& ratio) {
+    return fmt::format("{:.3f}x ({:.3f} to {:.3f})", ratio.ratio, ratio.low, ratio.high);
+}
+
 void Outcome::warn(const std::string& warning) {
     if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
 }
@@ -19,11 +55,35 @@ std::string Record::status_text() const {
 std::vector<std::string> Record::notes() const {
     std::vector<std::string> all = warnings;
     if (!verified) all.insert(all.begin(), "unverified: nothing has checked its results");
+    if (const Phase* main = main_phase();
+        versus && main != nullptr && versus->phases.contains(main->name)) {
+        const Ratio& found = versus->phases.at(main->name);
+        all.push_back(fmt::format("{}, {} against {}", name_of(found.verdict), ratio_text(found),
+                                  versus->against_value));
+    }
     if (!earlier_failure.empty()) {
         all.insert(all.begin(),
                    fmt::format("passed on attempt {}; was {}", attempt, earlier_failure));
     }
     return all;
+}
+
+double Record::tick_ns(const Phase& which) const {
+    if (which.clock != PhaseClock::device) return 0;
+    // NVIDIA's driver names a microsecond, and ticks every 32 ns.
+    auto tick = static_cast<double>(device.timer_resolution_ns);
+    std::vector<double> sorted = which.samples_ns;
+    std::ranges::sort(sorted);
+    for (std::size_t i = 1; i < sorted.size(); ++i) {
+        if (sorted[i] > sorted[i - 1]) tick = std::min(tick, sorted[i] - sorted[i - 1]);
+    }
+    return tick;
+}
+
+bool Record::lost_versus() const {
+    return versus && std::ranges::any_of(versus->phases, [](const auto& entry) {
+               return entry.second.verdict == Verdict::slower;
+           });
 }
 
 std::string Record::build_text() const {
@@ -56,7 +116,6 @@ double Record::speed_up_over(const Phase& which) const {
 
 Record blank_record(const Case& which) {
     const Job& job = *which.job;
-    const Device& device = *which.device;
     Record record;
     record.id = which.id;
     record.name = job.name;
@@ -72,8 +131,7 @@ Record blank_record(const Case& which) {
             record.tuning.push_back(key);
         }
     }
-    record.device = {device.label,  device.name, device.type, device.platform,
-                     device.driver, device.uuid, device.pci};
+    record.device = recorded(*which.device);
     const Settings settings = which.settings();
     record.build = settings.choice<Build>("build");
     if (record.build == Build::source) record.build_route = Route::source;

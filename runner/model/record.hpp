@@ -55,6 +55,38 @@ struct RecordedDevice {
     std::string uuid;
     std::string pci;
     double peak_bytes_per_s = 0;  ///< 0 if it was not measured.
+    std::string library{};
+    std::string library_digest{};  ///< Empty in a record that also lacks those below.
+    TextMap env{};
+    std::uint64_t compute_units = 0;
+    std::uint64_t timer_resolution_ns = 0;
+};
+
+RecordedDevice recorded(const Device& device);
+
+/// What differs that could change a time, each as "driver: 1.0 -> 2.0".
+std::vector<std::string> device_changes(const RecordedDevice& before, const RecordedDevice& now);
+
+/// A time over another, with its 95% interval.
+struct Ratio {
+    double ratio = 1;
+    double low = 1;
+    double high = 1;
+    Verdict verdict = Verdict::noisy;
+};
+
+/// "0.971x (0.965 to 0.977)"
+std::string ratio_text(const Ratio& ratio);
+
+/// A case against the first of those with which it took turns.
+struct Versus {
+    std::string axis;
+    std::string against;  ///< An id.
+    std::string value;    ///< On the axis.
+    std::string against_value;
+    std::uint64_t rounds = 0;
+    std::uint64_t process_pairs = 0;  ///< 0 if the sides shared a process.
+    std::map<std::string, Ratio> phases;
 };
 
 /// What a worker finds out.
@@ -73,6 +105,9 @@ struct Outcome {
     TextMap outputs;
     std::optional<bool> guarded;  ///< Whether a write outside any buffer would have been seen.
     std::uint64_t pinned_threads = 0;
+    /// On a device that shares the host's cores: the time spent waiting for one, over that spent
+    /// running.
+    double core_wait = 0;
     std::vector<std::string> warnings;
 
     /// Each is kept once.
@@ -103,6 +138,7 @@ struct Record : Outcome {
     std::string started;
     double duration_s = 0;
     std::string reproduce;
+    std::optional<Versus> versus;
 
     [[nodiscard]] bool failed_unexpectedly() const { return is_failure(status) && !expected; }
     [[nodiscard]] bool passed_unexpectedly() const {
@@ -112,6 +148,9 @@ struct Record : Outcome {
     [[nodiscard]] std::string status_text() const;
     /// What a reader of its times should know: an earlier failure first, if there was one.
     [[nodiscard]] std::vector<std::string> notes() const;
+    /// The step of the clock that timed the phase; 0 if it is not known.
+    [[nodiscard]] double tick_ns(const Phase& which) const;
+    [[nodiscard]] bool lost_versus() const;
     /// "source", or the build with its route: "spirv (ptx)".
     [[nodiscard]] std::string build_text() const;
     [[nodiscard]] const Phase* phase(std::string_view wanted) const;

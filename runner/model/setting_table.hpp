@@ -37,6 +37,8 @@ inline constexpr unsigned judging = 1U << 4U;
 /// An `include` entry cannot set it.
 inline constexpr unsigned whole_job = 1U << 5U;
 
+/// Is about several cases, so `reproduce` leaves it out.
+inline constexpr unsigned grouping = 1U << 6U;
 }  // namespace trait
 
 struct Setting {
@@ -87,6 +89,7 @@ inline constexpr auto setting_table = [] {
         choice_setting<Verify>("verify", 0, "Which iterations are checked"),
         choice_setting<Guards>("guards", 0, "Memory around each buffer that shows stray writes"),
         choice_setting<Affinity>("affinity", 0, "Whether a CPU driver's threads are kept apart"),
+        {"versus", text, grouping, "The axis whose values are measured in turns and compared"},
         {"expect_failure", reason, judging, "The reason for a known failure"},
         {"min_devices", structure, 0, "Refuses the run if the job has fewer devices"},
         {"include", structure, whole_job, "Cases to add"},

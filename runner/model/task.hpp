@@ -75,6 +75,8 @@ struct Step {
     Outcome outcome;
     /// After a failure: that it can have damaged nothing, as with a compile error.
     bool harmless = false;
+    std::uint64_t shared_bytes =
+        0;  ///< On opening: of the buffers that it took over from an open case.
 };
 
 /// A workload's answer to a size and parameters, given without a device.

@@ -2,14 +2,18 @@
 
 #include "model/error.hpp"
 #include "system/activity.hpp"
+#include "system/digest.hpp"
 #include "system/files.hpp"
+#include "system/host.hpp"
 #include "text/text.hpp"
 
 #include <dlfcn.h>
 #include <link.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <future>
 
 namespace runner {
 namespace {
@@ -117,6 +121,7 @@ Device describe_device(const cl::Device& handle, const cl::Platform& platform) {
     device.available = available != CL_FALSE;
     device.compute_units = handle.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
     device.clock_mhz = handle.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>();
+    optional_query(handle, CL_DEVICE_PROFILING_TIMER_RESOLUTION, device.timer_resolution_ns);
     device.largest_work_group = handle.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>();
     device.address_bits = handle.getInfo<CL_DEVICE_ADDRESS_BITS>();
     add_extension_facts(handle, device);
@@ -127,6 +132,28 @@ std::string real_path_of(void* driver, const std::string& library) {
     link_map* loaded = nullptr;
     if (dlinfo(driver, RTLD_DI_LINKMAP, static_cast<void*>(&loaded)) != 0) return library;
     return resolved_path(loaded->l_name);
+}
+
+/// Places and the choice of devices are left out: they differ from node to node, and change no
+/// time.
+TextMap driver_variables() {
+    constexpr std::array prefixes{"POCL_", "RUSTICL_",   "LP_",      "GALLIUM_", "MESA_",
+                                  "CUDA_", "CL_CONFIG_", "IGC_",     "NEO",      "AMD_",
+                                  "GPU_",  "HSA_",       "OCLGRIND_"};
+    constexpr std::array endings{"_DIR",     "_PATH",     "_HOME",
+                                 "_ROOT",    "_VERSION",  "_VISIBLE_DEVICES",
+                                 "_ORDINAL", "_DIRECTORY"};
+    TextMap variables;
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        const std::string_view text{*entry};
+        const std::string name{text.substr(0, text.find('='))};
+        if (std::ranges::any_of(prefixes,
+                                [&](const char* prefix) { return name.starts_with(prefix); }) &&
+            std::ranges::none_of(endings,
+                                 [&](const char* ending) { return name.ends_with(ending); }))
+            variables[name] = printable(environment(name.c_str()));
+    }
+    return variables;
 }
 
 /// The ICD loaders pass over a driver that does not start, so this asks the driver itself.
@@ -151,8 +178,14 @@ cl_uint platforms_offered(void* driver) {
 DriverListing list_devices(const std::string& library) {
     void* driver = dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
     if (driver == nullptr) throw Refusal{"it cannot be loaded: {}", dlerror()};
+    // Before the driver sets any of its own.
+    const TextMap variables = driver_variables();
     DriverListing listing;
     listing.real_path = real_path_of(driver, library);
+    // While the driver starts, since some are of 100 MB.
+    const std::shared_future digest = std::async(std::launch::async, [path = listing.real_path] {
+                                          return is_file(path) ? digest_of_file(path) : "";
+                                      }).share();
     if (platforms_offered(driver) == 0) return listing;
     const std::vector<cl::Platform> platforms = all_platforms();
     if (platforms.empty()) throw Refusal{"it offers a platform, which the ICD loader rejects"};
@@ -161,6 +194,8 @@ DriverListing list_devices(const std::string& library) {
         for (const cl::Device& handle : devices_of(platform)) {
             Device& device = listing.devices.emplace_back(describe_device(handle, platform));
             device.library = library;
+            device.library_digest = digest.get();
+            device.env = variables;
             device.platform_in_library = listing.platforms;
             device.device_in_platform = position++;
         }

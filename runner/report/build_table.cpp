@@ -10,7 +10,7 @@
 namespace runner {
 namespace {
 
-std::string ratio_text(double value, double base) {
+std::string quotient_text(double value, double base) {
     return base > 0 ? fmt::format("{:.{}f}x", value / base, value < base / 10 ? 3 : 2) : "";
 }
 
@@ -34,9 +34,9 @@ void BuildTables::add(const Record& record, std::span<const Groups::Member> buil
     tables_.try_emplace(title, "rrrrrrrl", header)
         .first->second.row(
             {size_text(record.size, record.size_unit), time_text(own.median_ns),
-             time_text(source.median_ns), ratio_text(own.median_ns, source.median_ns),
+             time_text(source.median_ns), quotient_text(own.median_ns, source.median_ns),
              time_text(own.build_ns), time_text(source.build_ns),
-             both_compiled ? ratio_text(own.build_ns, source.build_ns) : "", variant});
+             both_compiled ? quotient_text(own.build_ns, source.build_ns) : "", variant});
 }
 
 std::string BuildTables::text(const Style& style) const {

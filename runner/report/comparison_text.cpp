@@ -25,21 +25,22 @@ constexpr std::array<ChangeKind, 8> change_kinds{{
     {&Comparison::stopped_passing, "stopped_passing", "stopped passing"},
 }};
 
-std::string verdict_words(Verdict verdict) {
-    return verdict == Verdict::noisy ? "too noisy to tell" : name_of(verdict);
-}
-
-std::string verdict_table(const Comparison& comparison, Verdict verdict) {
+std::string verdict_table(const Comparison& comparison, Verdict verdict, double least_change) {
     Columns table{"lrrrl", {"phase", "old", "new", "ratio (95% interval)", "case"}};
     for (const PhaseVerdict& phase : comparison.phases) {
-        if (phase.verdict != verdict) continue;
+        if (phase.verdict != verdict || std::max(phase.ratio, 1 / phase.ratio) < 1 + least_change)
+            continue;
         table.row({phase.phase, time_text(phase.old_ns), time_text(phase.new_ns),
                    ratio_with_interval(phase), phase.id + (phase.verified ? "" : " (unverified)")});
     }
-    return table.text();
+    return table.empty() ? "" : table.text();
 }
 
 }  // namespace
+
+std::string verdict_words(Verdict verdict) {
+    return verdict == Verdict::noisy ? "too noisy to tell" : name_of(verdict);
+}
 
 std::string ratio_with_interval(const PhaseVerdict& phase) {
     return fmt::format("{:#.3g}x ({:#.3g} to {:#.3g})", phase.ratio, phase.low, phase.high);
@@ -51,7 +52,9 @@ std::string comparison_summary(const Comparison& comparison) {
          {Verdict::slower, Verdict::faster, Verdict::same, Verdict::noisy}) {
         counts.push_back(fmt::format("{} {}", comparison.count(verdict), verdict_words(verdict)));
     }
-    std::string text = counted(comparison.phases.size(), "phase") + ": " + joined(counts);
+    std::string text = comparison.cases_in_both == 0
+                           ? "nothing was compared, since no case is in an earlier run too"
+                           : counted(comparison.phases.size(), "phase") + ": " + joined(counts);
     for (const ChangeKind& kind : change_kinds) {
         const std::size_t cases = (comparison.*kind.cases).size();
         if (cases > 0) text += fmt::format("; {} {}", counted(cases, "case"), kind.words);
@@ -66,10 +69,12 @@ std::string comparison_text(const Comparison& comparison, const Style& style, bo
     };
     for (const Verdict verdict :
          {Verdict::same, Verdict::noisy, Verdict::faster, Verdict::slower}) {
-        const bool change = verdict == Verdict::faster || verdict == Verdict::slower;
-        if (comparison.count(verdict) > 0 && (change || !changes_only)) {
-            section(verdict_words(verdict), verdict_table(comparison, verdict));
-        }
+        if (changes_only && verdict == Verdict::same) continue;
+        constexpr std::size_t few = 20;
+        const bool large_only =
+            changes_only && verdict == Verdict::noisy && comparison.count(verdict) > few;
+        section(verdict_words(verdict) + (large_only ? ", though past the threshold" : ""),
+                verdict_table(comparison, verdict, large_only ? comparison.threshold : 0));
     }
     for (const ChangeKind& kind : change_kinds) {
         std::string lines;

@@ -8,6 +8,8 @@
 
 namespace runner {
 
+std::string verdict_words(Verdict verdict);
+
 /// "1.31x (1.25 to 1.38)"
 std::string ratio_with_interval(const PhaseVerdict& phase);
 

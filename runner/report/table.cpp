@@ -1,11 +1,13 @@
 #include "report/table.hpp"
 
 #include "report/build_table.hpp"
+#include "report/versus_table.hpp"
 #include "text/text.hpp"
 #include "text/units.hpp"
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <optional>
 #include <unordered_map>
 
@@ -177,11 +179,24 @@ private:
     std::size_t cases_ = 0;
 };
 
-/// The size of the sweep that the case won; 0 if it won none.
-std::size_t sweep_won(const Record& record, std::span<const Groups::Member> rivals) {
-    if (rivals.size() < 2) return 0;
-    const auto fastest = std::ranges::min_element(rivals, {}, &Groups::Member::median_ns);
-    return fastest->id_hash == Groups::member(record).id_hash ? rivals.size() : 0;
+/// Empty unless the case has the least time of a sweep; then how many of the others it surely
+/// beats.
+std::optional<std::size_t> rivals_beaten(const Record& record,
+                                         std::span<const Groups::Member> rivals) {
+    if (rivals.size() < 2 || record.experiment == Experiment::versus) return std::nullopt;
+    const Groups::Member& best = *std::ranges::min_element(rivals, {}, &Groups::Member::median_ns);
+    if (best.id_hash != Groups::member(record).id_hash) return std::nullopt;
+    constexpr double sureness = 2.6;
+    return std::ranges::count_if(rivals, [&](const Groups::Member& other) {
+        return other.median_ns >
+               best.median_ns * std::exp(sureness * std::hypot(best.error, other.error));
+    });
+}
+
+std::string versus_hint(const Record& record) {
+    if (record.tuning.size() != 1) return "--versus";
+    const std::string& axis = record.tuning.front();
+    return "--versus " + (record.params.contains(axis) ? "params." + axis : axis);
 }
 
 std::string failure_text(const Record& record, const std::string& whole_reason,
@@ -205,25 +220,33 @@ void print_tables(const LastAttempts& records, const Style& style, bool verbose,
     Groups sweeps{[](const Record& record) { return record.tuning; }};
     Groups builds{[](const Record& /*record*/) { return std::vector<std::string>{"build"}; }};
     records.for_each([&](const Record& record) {
-        sweeps.add(record);
+        if (record.experiment != Experiment::versus) sweeps.add(record);
         builds.add(record);
     });
     BuildTables pairs;
+    VersusTables contests;
     TablePrinter printer{style, print, verbose};
     Columns winners{"llrrl", {"job", "device", "size", "median", "settings"}};
     records.for_each([&](const Record& record) {
-        const std::size_t sweep_size = sweep_won(record, sweeps.of(record));
-        printer.add(record, sweep_size);
-        pairs.add(record, builds.of(record));
-        if (sweep_size == 0) return;
+        const std::size_t sweep_size = sweeps.of(record).size();
+        const std::optional<std::size_t> beaten = rivals_beaten(record, sweeps.of(record));
+        const bool won = beaten && *beaten + 1 == sweep_size;
+        printer.add(record, won ? sweep_size : 0);
+        contests.add(record);
+        if (!record.versus || record.versus->axis != "build") pairs.add(record, builds.of(record));
+        if (!beaten) return;
+        const std::string outcome = won ? settings_text(record.settings)
+                                        : fmt::format("{} are too close to tell; try {}",
+                                                      sweep_size - *beaten, versus_hint(record));
         winners.row({record.name + " " + name_of(record.build), record.device.label,
                      size_text(record.size, record.size_unit),
                      time_text(record.main_phase()->median_ns),
-                     settings_text(record.settings) + (record.verified ? "" : " (unverified)")});
+                     outcome + (record.verified ? "" : " (unverified)")});
     });
     printer.flush();
     if (!winners.empty()) print(style.strong("Fastest of each sweep\n") + winners.text() + "\n");
     print(pairs.text(style));
+    print(contests.text(style));
 }
 
 void print_failures(const LastAttempts& records, const Style& style, const Print& print) {

@@ -9,6 +9,16 @@ bool is_timed(const Record& record) {
     return record.status == Status::passed && record.main_phase() != nullptr;
 }
 
+/// Cases that are measured one after the other differ by more than their samples show.
+double error_alone(const Record& record) {
+    const Phase& phase = *record.main_phase();
+    const bool steady = record.device.type == DeviceType::gpu && phase.clock == PhaseClock::device;
+    const double time_ns = std::max(phase.median_ns, 1.0);
+    return std::max(phase.spread,
+                    steady ? 0.003 + 150 / time_ns : 0.1 + record.core_wait + 5000 / time_ns) +
+           record.tick_ns(phase) / time_ns;
+}
+
 }  // namespace
 
 std::string id_without(const Record& record, std::span<const std::string> axes) {
@@ -29,6 +39,7 @@ Groups::Member Groups::member(const Record& record) {
     return {std::hash<std::string>{}(record.id),
             record.build,
             record.main_phase()->median_ns,
+            error_alone(record),
             record.build_ns,
             record.build_cache,
             variant == record.params.end() ? "" : to_text(variant->second)};
@@ -44,8 +55,8 @@ void Groups::add(const Record& record) {
 }
 
 std::span<const Groups::Member> Groups::of(const Record& record) const {
-    if (!is_timed(record)) return {};
-    return groups_.at(key(record));
+    const auto found = is_timed(record) ? groups_.find(key(record)) : groups_.end();
+    return found == groups_.end() ? std::span<const Member>{} : found->second;
 }
 
 std::set<std::string> mixed_labels(std::span<const Record> records) {

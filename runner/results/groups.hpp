@@ -21,6 +21,7 @@ public:
         std::size_t id_hash;
         Build build;
         double median_ns;  ///< Of the main phase.
+        double error;      ///< How far that may be off, as a share.
         double build_ns;
         BuildCache build_cache;
         std::string variant;

@@ -44,8 +44,15 @@ RunChanges changes_between(const RunInfo& before, const RunInfo& now) {
     RunChanges changes;
     for (const auto& [label, device] : before.drivers) {
         const auto found = now.drivers.find(label);
-        if (found == now.drivers.end() || driver_text(found->second) == driver_text(device))
+        if (found == now.drivers.end()) continue;
+        if (driver_text(found->second) == driver_text(device)) {
+            for (const std::string& change :
+                 device_changes(recorded(device), recorded(found->second))) {
+                changes.machine.push_back(
+                    fmt::format("the driver of {} has changed in its {}", label, change));
+            }
             continue;
+        }
         changes.machine.push_back(
             fmt::format("the {} has changed: {} was {} and is now {}",
                         device.name == found->second.name ? "driver" : "device", label,

@@ -11,6 +11,7 @@ void Tally::add(const Record& record) {
     ++total;
     ++by_status[record.status];
     if (!record.verified) ++unverified;
+    if (record.lost_versus()) ++lost_versus;
     if (is_failure(record.status)) ++(record.expected ? expected_failures : unexpected_failures);
 }
 

@@ -16,6 +16,7 @@ struct Tally {
     std::map<Status, std::uint64_t> by_status;
     std::uint64_t total = 0;
     std::uint64_t unverified = 0;
+    std::uint64_t lost_versus = 0;
     std::uint64_t expected_failures = 0;
     std::uint64_t unexpected_failures = 0;
 

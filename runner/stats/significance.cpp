@@ -12,6 +12,7 @@ namespace runner {
 namespace {
 
 using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+using Student = boost::math::students_t_distribution<double, InDoubles>;
 
 }  // namespace
 
@@ -23,21 +24,30 @@ double sample_variance(std::span<const double> values) {
     return squares / static_cast<double>(values.size() - 1);
 }
 
-Difference test_new_values(std::span<const double> old, const std::vector<double>& values,
-                           NoisePrior prior) {
-    const auto count = static_cast<double>(old.size());
-    const double freedom = count - 1 + prior.weight;
-    const double variance =
-        ((count - 1) * sample_variance(old) + prior.weight * prior.deviation * prior.deviation) /
-        freedom;
-    // A new value is as noisy as an old one, and the old mean has its own error.
-    const double error = std::sqrt(variance * (1 / static_cast<double>(values.size()) + 1 / count));
-    const double estimate = median(values) - mean(old);
-    if (error == 0) return {estimate, estimate, estimate, estimate == 0 ? 1.0 : 0.0};
-    const boost::math::students_t_distribution<double, InDoubles> student{freedom};
-    const double reach = boost::math::quantile(student, 0.975) * error;
-    return {estimate, estimate - reach, estimate + reach,
-            2 * boost::math::cdf(student, -std::abs(estimate) / error)};
+Variance Variance::pooled_with(const Variance& other) const {
+    const double both = freedom + other.freedom;
+    return {both > 0 ? (value * freedom + other.value * other.freedom) / both : 0, both};
+}
+
+double Variance::reach(double miss) const {
+    return value <= 0 ? 0
+                      : boost::math::quantile(Student{freedom}, 1 - miss / 2) * std::sqrt(value);
+}
+
+double Variance::p_of(double difference) const {
+    if (value <= 0) return difference == 0 ? 1 : 0;
+    return 2 * boost::math::cdf(Student{freedom}, -std::abs(difference) / std::sqrt(value));
+}
+
+Estimate trimmed_mean(std::vector<double> values, double share) {
+    std::ranges::sort(values);
+    const auto count = static_cast<double>(values.size());
+    const auto dropped = static_cast<std::size_t>(share * count);
+    const std::span kept = std::span{values}.subspan(dropped, values.size() - 2 * dropped);
+    const auto left = static_cast<double>(kept.size());
+    const double centre = mean(kept);
+    for (double& value : values) value = std::clamp(value, kept.front(), kept.back());
+    return {centre, {(count - 1) * sample_variance(values) / (left * (left - 1)), left - 1}};
 }
 
 std::vector<double> holm_adjusted(const std::vector<double>& p_values) {

@@ -6,25 +6,30 @@
 
 namespace runner {
 
-/// What is believed of a standard deviation before the case's own runs are seen.
-struct NoisePrior {
-    double deviation = 0;
-    double weight = 0;  ///< In degrees of freedom.
-};
+/// A variance that is itself estimated.
+struct Variance {
+    double value = 0;
+    double freedom = 1;
 
-struct Difference {
-    double estimate = 0;  ///< The new values' median less the mean of the old ones.
-    double low = 0;       ///< The 95% interval.
-    double high = 0;
-    double p = 1;  ///< Two-sided.
+    /// Their mean by degrees of freedom.
+    [[nodiscard]] Variance pooled_with(const Variance& other) const;
+    [[nodiscard]] Variance times(double factor) const { return {value * factor, freedom}; }
+    /// Half the width of Student's interval that misses with this chance.
+    [[nodiscard]] double reach(double miss = 0.05) const;
+    /// Two-sided, of a difference with this variance.
+    [[nodiscard]] double p_of(double difference) const;
 };
 
 double sample_variance(std::span<const double> values);
 
-/// Student's test of new values against a sample, with the sample's variance and the prior's
-/// averaged by their degrees of freedom.
-Difference test_new_values(std::span<const double> old, const std::vector<double>& values,
-                           NoisePrior prior);
+struct Estimate {
+    double value = 0;
+    Variance variance;
+};
+
+/// The mean without this share of the values at each end, and its variance by Tukey and McLaughlin.
+/// It takes two values.
+Estimate trimmed_mean(std::vector<double> values, double share);
 
 /// Holm's correction: each p-value as it stands once all of them are counted.
 std::vector<double> holm_adjusted(const std::vector<double>& p_values);

@@ -32,6 +32,11 @@ double relative_spread(const std::vector<double>& samples) {
     return middle > 0 ? (quantile(samples, 0.75) - quantile(samples, 0.25)) / middle : 0;
 }
 
+double median_error(const std::vector<double>& samples) {
+    const auto count = static_cast<double>(std::max<std::size_t>(samples.size(), 1));
+    return 1.2533 * std::clamp(relative_spread(samples), 0.0, 10.0) / 1.349 / std::sqrt(count);
+}
+
 std::size_t median_interval_rank(std::size_t count) {
     // The number of samples below the true median is binomial.
     const boost::math::binomial below{static_cast<double>(count), 0.5};

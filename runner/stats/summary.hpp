@@ -1,6 +1,7 @@
 // Summaries of samples, and when there are enough of them.
 #pragma once
 
+#include <cmath>
 #include <span>
 #include <vector>
 
@@ -12,6 +13,17 @@ double median(const std::vector<double>& samples);
 double mean(std::span<const double> samples);
 /// The interquartile range over the median.
 double relative_spread(const std::vector<double>& samples);
+
+/// The relative standard error of the median, from the interquartile range of normal samples.
+double median_error(const std::vector<double>& samples);
+
+/// Fills in a phase's figures from its samples.
+void summarise(auto& phase) {
+    phase.median_ns = median(phase.samples_ns);
+    phase.mean_ns = std::round(mean(phase.samples_ns));
+    phase.min_ns = quantile(phase.samples_ns, 0);
+    phase.spread = std::round(relative_spread(phase.samples_ns) * 1e5) / 1e5;
+}
 
 /// Of 6 or more sorted samples: how many to leave out at each end for the rest to span the true
 /// median in at least 95 of 100.

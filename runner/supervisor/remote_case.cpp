@@ -11,7 +11,9 @@ RemoteCase::RemoteCase(WorkerProcess& worker, const Case& which)
     record_.host = host_name();
     record_.started = utc_now();
     worker.start_afresh();
-    handle_ = step(Request::open, task_for(which)).handle;
+    const Step opened = step(Request::open, task_for(which));
+    handle_ = opened.handle;
+    shared_bytes_ = opened.shared_bytes;
 }
 
 void RemoteCase::sample(Sampling sampling) {

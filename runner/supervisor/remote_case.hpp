@@ -25,6 +25,8 @@ public:
         return phases_.empty() ? 0 : phases_.front().samples_ns.size();
     }
 
+    /// Of the buffers that it has in common with a case that was open before it.
+    [[nodiscard]] std::uint64_t shared_bytes() const { return shared_bytes_; }
     /// Once it has ended.
     [[nodiscard]] const Record& record() const { return record_; }
     [[nodiscard]] bool failed_harmlessly() const { return harmless_; }
@@ -38,6 +40,7 @@ private:
     Clock::time_point opened_ = Clock::now();
     Record record_;
     std::uint64_t handle_ = 0;
+    std::uint64_t shared_bytes_ = 0;
     std::vector<Phase> phases_;
     bool ended_ = false;
     bool harmless_ = false;

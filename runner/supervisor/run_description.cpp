@@ -102,6 +102,7 @@ RunInfo describe_run(const Matrix& matrix, const Inventory& inventory, RunFiles&
     info.host = {host_name(), operating_system(), processor_name(),
                  std::thread::hardware_concurrency(), total_memory_bytes()};
     info.cases = matrix.cases.size();
+    info.filters = matrix.filters;
     info.config_digest = config_digest(matrix.cases, files);
     info.file_digests = files.digests();
     Json jobs = Json::array();
@@ -110,7 +111,7 @@ RunInfo describe_run(const Matrix& matrix, const Inventory& inventory, RunFiles&
     for (const ResolvedJob& resolved : matrix.jobs) {
         const Plugin& plugin = *resolved.job->plugin;
         const std::string file =
-            plugin.description ? resolved.job->name : fs::path{plugin.path}.filename().string();
+            plugin.description ? resolved.job->name : resolved.job->file_label(plugin.path);
         info.plugin_digests.emplace(plugin.name + "/" + file, files.plugin_digest(plugin));
         for (const auto& device : resolved.axes.devices) info.drivers[device->label] = *device;
         if (!resolved.axes.devices.empty()) jobs.push_back(job_json(resolved, Form::whole));

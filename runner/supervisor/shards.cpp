@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -31,7 +32,9 @@ double estimated_cost(const Case& which) {
     const double iterations = asked != 0 ? asked : std::clamp(1 / iteration, 5.0, 200.0);
     const double checks = settings.choice<Verify>("verify") == Verify::every ? iterations : 1;
     const auto warmup = static_cast<double>(settings.count("warmup"));
-    return 0.01 + (iterations + warmup) * iteration + checks * check;
+    constexpr double turns_s = 2;
+    return (which.contest != 0 ? turns_s : 0.01) + (iterations + warmup) * iteration +
+           checks * check;
 }
 
 std::vector<Case> take_shard(std::vector<Case> cases, Shard shard) {
@@ -52,10 +55,18 @@ std::vector<Case> take_shard(std::vector<Case> cases, Shard shard) {
     std::set<std::pair<std::uint64_t, std::uint64_t>> loads;
     for (std::uint64_t index = 1; index <= shard.count; ++index) loads.emplace(0, index);
     std::vector<std::size_t> mine;
+    std::map<std::size_t, std::uint64_t> shard_of_contest;
+    std::map<std::size_t, std::uint64_t> cost_of_contest;
+    for (std::size_t i = 0; i < cases.size(); ++i) cost_of_contest[cases[i].contest] += costs[i];
     for (const std::size_t position : order) {
-        const auto [load, index] = loads.extract(loads.begin()).value();
-        loads.emplace(load + costs[position], index);
-        if (index == shard.index) mine.push_back(position);
+        const std::size_t contest = cases[position].contest;
+        if (contest == 0 || !shard_of_contest.contains(contest)) {
+            const auto [load, index] = loads.extract(loads.begin()).value();
+            loads.emplace(load + (contest == 0 ? costs[position] : cost_of_contest[contest]),
+                          index);
+            shard_of_contest[contest] = index;
+        }
+        if (shard_of_contest[contest] == shard.index) mine.push_back(position);
     }
     std::ranges::sort(mine);
     std::vector<Case> taken;

@@ -27,6 +27,8 @@ public:
 
     /// The next case gets a fresh worker.
     void retire_worker();
+    /// The same, for one that is in no state to be asked.
+    void discard_worker() { worker_.reset(); }
 
 private:
     struct Health {

@@ -40,7 +40,8 @@ void publish(const Outcome& outcome) {
     publish_progress(encode_message(outcome));
 }
 
-Bench::Bench(Task task, Session& session, const MemoryNeed& planned, Outcome& outcome)
+Bench::Bench(Task task, Session& session, BufferPool& pool, const MemoryNeed& planned,
+             Outcome& outcome)
     : task_{std::move(task)},
       session_{&session},
       outcome_{&outcome},
@@ -52,7 +53,7 @@ Bench::Bench(Task task, Session& session, const MemoryNeed& planned, Outcome& ou
               [this] {
                   if (eviction_) eviction_->read();
               }},
-      buffers_{session, *timeline_, task_.settings.choice<Guards>("guards"), outcome},
+      buffers_{session, *timeline_, pool, task_.settings.choice<Guards>("guards"), outcome},
       host_arrays_{session, *timeline_} {
     outcome.guarded = false;
     if (taken_.device_bytes > 0) eviction_.emplace(session, *timeline_, taken_.device_bytes);

@@ -19,7 +19,8 @@ class Bench {
 public:
     /// Skips the case unless what it `planned` fits. What is learnt of the case goes into `outcome`
     /// as it comes, so that a failure keeps it.
-    Bench(Task task, Session& session, const MemoryNeed& planned, Outcome& outcome);
+    Bench(Task task, Session& session, BufferPool& pool, const MemoryNeed& planned,
+          Outcome& outcome);
     Bench(const Bench&) = delete;
     Bench& operator=(const Bench&) = delete;
     ~Bench() { timeline_->abandon(); }

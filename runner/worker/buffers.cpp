@@ -42,25 +42,54 @@ cl_mem Buffers::create(const std::string& name, Role role, std::uint64_t bytes,
         outcome_->warn(fmt::format("a buffer of {} leaves the device no room for its guards",
                                    bytes_text(bytes)));
     }
-    Entry& entry = entries_.emplace_back(
-        Entry{{session_->context(), *timeline_, bytes, entries_.size(), guarded}, name, role});
+    if (contents == nullptr && role == Role::input) role = Role::state;
+    const std::span values{static_cast<const std::byte*>(contents),
+                           contents == nullptr ? 0 : bytes};
+    std::vector<std::size_t> hashes =
+        role == Role::input ? hash_pieces(values) : std::vector<std::size_t>{};
+    std::shared_ptr<PooledBuffer> pooled = take_over(role, bytes, hashes);
+    if (!pooled) {
+        pooled = std::make_shared<PooledBuffer>(
+            PooledBuffer{{session_->context(), *timeline_, bytes, entries_.size(), guarded},
+                         role,
+                         std::move(hashes)});
+        pool_->push_back(pooled);
+    }
+    Entry& entry = entries_.emplace_back(Entry{pooled, name, role});
     if (contents == nullptr) {
         // An output is poisoned before its first use.
         if (role != Role::output) set_all(entry, std::byte{0});
-        if (role == Role::input) entry.role = Role::state;
-        return entry.memory.handle();
+        return entry.memory().handle();
     }
-    const std::span values{static_cast<const std::byte*>(contents), bytes};
-    if (role == Role::input) entry.piece_hashes = hash_pieces(values);
     if (role == Role::in_place) entry.first_contents.assign(values.begin(), values.end());
-    enqueue_write(*timeline_, entry.memory.handle(), 0, values);
+    enqueue_write(*timeline_, entry.memory().handle(), 0, values);
     timeline_->wait();
-    return entry.memory.handle();
+    return entry.memory().handle();
+}
+
+std::shared_ptr<PooledBuffer> Buffers::take_over(Role role, std::uint64_t bytes,
+                                                 const std::vector<std::size_t>& piece_hashes) {
+    std::erase_if(*pool_, [](const auto& held) { return held.expired(); });
+    if (role == Role::state) return nullptr;
+    for (const auto& held : *pool_) {
+        std::shared_ptr<PooledBuffer> other = held.lock();
+        if (other->role != role || other->memory.bytes() != bytes ||
+            other->piece_hashes != piece_hashes || find(other->memory.handle()) != nullptr)
+            continue;
+        taken_over_bytes_ += bytes;
+        return other;
+    }
+    return nullptr;
+}
+
+bool Buffers::any_is_shared() const {
+    return std::ranges::any_of(entries_,
+                               [](const Entry& entry) { return entry.pooled.use_count() > 1; });
 }
 
 Buffers::Entry* Buffers::find(cl_mem buffer) {
-    const auto found = std::ranges::find(entries_, buffer,
-                                         [](const Entry& entry) { return entry.memory.handle(); });
+    const auto found = std::ranges::find(
+        entries_, buffer, [](const Entry& entry) { return entry.memory().handle(); });
     return found == entries_.end() ? nullptr : &*found;
 }
 
@@ -68,7 +97,7 @@ void Buffers::note_write(cl_mem buffer, std::uint64_t offset, std::uint64_t byte
     Entry* entry = find(buffer);
     if (entry == nullptr) return;
     if (entry->role == Role::input) entry->role = Role::state;
-    if (!launched_ && offset == 0 && bytes == entry->memory.bytes()) entry->uploaded = true;
+    if (!launched_ && offset == 0 && bytes == entry->memory().bytes()) entry->uploaded = true;
 }
 
 void Buffers::note_argument(cl_kernel kernel, cl_uint index, cl_mem buffer) {
@@ -86,7 +115,7 @@ void Buffers::fill(cl_mem buffer, std::uint64_t bytes, std::span<const std::byte
 }
 
 void Buffers::set_all(const Entry& entry, std::byte byte) {
-    fill(entry.memory.handle(), entry.memory.bytes(), {&byte, 1});
+    fill(entry.memory().handle(), entry.memory().bytes(), {&byte, 1});
 }
 
 void Buffers::reset(bool verified) {
@@ -98,7 +127,7 @@ void Buffers::reset(bool verified) {
         if (entry.first_contents.empty()) {
             set_all(entry, std::byte{0});
         } else {
-            enqueue_write(*timeline_, entry.memory.handle(), 0, entry.first_contents);
+            enqueue_write(*timeline_, entry.memory().handle(), 0, entry.first_contents);
         }
     }
     launched_ = false;
@@ -114,17 +143,17 @@ std::string Buffers::title(const Entry& entry) const {
 
 void Buffers::check_guards() {
     timeline_->wait();
-    for (Entry& entry : entries_) entry.memory.read_guards(*timeline_);
+    for (Entry& entry : entries_) entry.memory().read_guards(*timeline_);
     timeline_->wait();
     for (const Entry& entry : entries_) {
-        const auto offset = entry.memory.stray_write();
+        const auto offset = entry.memory().stray_write();
         if (!offset) continue;
         throw CaseFailure{Status::wrong,
                           "a write {} {}: at byte offset {}, and it has {}",
                           *offset < 0 ? "before the start of" : "past the end of",
                           title(entry),
                           *offset,
-                          counted(entry.memory.bytes(), "byte")};
+                          counted(entry.memory().bytes(), "byte")};
     }
 }
 
@@ -133,13 +162,13 @@ std::string Buffers::changed_input() {
     std::vector<std::byte> now;
     for (const Entry& entry : entries_) {
         if (entry.role != Role::input) continue;
-        const std::uint64_t bytes = entry.memory.bytes();
+        const std::uint64_t bytes = entry.memory().bytes();
         for (std::uint64_t at = 0; at < bytes; at += at_a_time) {
             now.resize(std::min(at_a_time, bytes - at));
-            enqueue_read(*timeline_, entry.memory.handle(), at, now);
+            enqueue_read(*timeline_, entry.memory().handle(), at, now);
             timeline_->wait();
             const std::vector<std::size_t> hashes = hash_pieces(now);
-            const auto* then = &entry.piece_hashes[at / hashed_piece];
+            const auto* then = &entry.pooled->piece_hashes[at / hashed_piece];
             const auto differing = std::mismatch(hashes.begin(), hashes.end(), then).first;
             if (differing == hashes.end()) continue;
             const auto first =

@@ -6,6 +6,7 @@
 #include "opencl/session.hpp"
 #include "opencl/transfers.hpp"
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -22,10 +23,24 @@ enum class Role : std::uint8_t {
     in_place,  ///< It gets its first contents back.
 };
 
+struct PooledBuffer {
+    GuardedBuffer memory;
+    Role role;
+    std::vector<std::size_t> piece_hashes;  ///< Of an input.
+};
+
+/// The buffers of a worker's open cases. Cases that take turns share those that are alike, since
+/// two allocations differ in speed by more than many kernels do.
+using BufferPool = std::vector<std::weak_ptr<PooledBuffer>>;
+
 class Buffers {
 public:
-    Buffers(Session& session, Timeline& timeline, Guards guards, Outcome& outcome)
-        : session_{&session}, timeline_{&timeline}, guards_{guards}, outcome_{&outcome} {}
+    Buffers(Session& session, Timeline& timeline, BufferPool& pool, Guards guards, Outcome& outcome)
+        : session_{&session},
+          pool_{&pool},
+          timeline_{&timeline},
+          guards_{guards},
+          outcome_{&outcome} {}
 
     /// Null `contents` are zeros, except for an output. `name` may be empty.
     cl_mem create(const std::string& name, Role role, std::uint64_t bytes, const void* contents);
@@ -45,28 +60,36 @@ public:
     void check_guards();
     /// Names an input that no longer holds its contents; "" if there is none.
     std::string changed_input();
+    [[nodiscard]] std::uint64_t taken_over_bytes() const { return taken_over_bytes_; }
+    [[nodiscard]] bool any_is_shared() const;
 
 private:
     struct Entry {
-        GuardedBuffer memory;
+        std::shared_ptr<PooledBuffer> pooled;
         std::string name;
         Role role;
         std::vector<std::byte> first_contents{};
-        std::vector<std::size_t> piece_hashes{};
         std::pair<cl_kernel, cl_uint> argument{};
         /// The host overwrote all of it before the last iteration's first launch.
         bool uploaded = false;
+
+        [[nodiscard]] GuardedBuffer& memory() const { return pooled->memory; }
     };
 
+    /// Null if the pool has none that this case could use.
+    std::shared_ptr<PooledBuffer> take_over(Role role, std::uint64_t bytes,
+                                            const std::vector<std::size_t>& piece_hashes);
     Entry* find(cl_mem buffer);
     void set_all(const Entry& entry, std::byte byte);
     [[nodiscard]] std::string title(const Entry& entry) const;
 
     Session* session_;
+    BufferPool* pool_;
     Timeline* timeline_;
     Guards guards_;
     Outcome* outcome_;
     std::vector<Entry> entries_;
+    std::uint64_t taken_over_bytes_ = 0;
     bool launched_ = true;
 };
 

@@ -39,11 +39,12 @@ Step OpenCase::attempt(const std::function<void(Step&)>& action) {
     return step;
 }
 
-Step OpenCase::open(const Task& task, const std::function<Session&()>& session) {
-    return attempt([&](Step& /*step*/) {
+Step OpenCase::open(const Task& task, BufferPool& pool, const std::function<Session&()>& session) {
+    return attempt([&](Step& step) {
         workload_ = make_workload(task, outcome_);
         const MemoryNeed planned = workload_->plan();
-        workload_->set_up(bench_.emplace(task, session(), planned, outcome_));
+        workload_->set_up(bench_.emplace(task, session(), pool, planned, outcome_));
+        step.shared_bytes = bench_->buffers().taken_over_bytes();
         publish(outcome_);
     });
 }
@@ -77,6 +78,8 @@ void OpenCase::iterate(const Sampling& sampling, bool verified) {
         outcome_.pinned_threads = bench_->session().place_threads(asked);
     };
     if (!has_run_) place_threads();
+    const bool on_host = bench_->task().device.type == DeviceType::cpu;
+    if (sampling.timed && on_host && !first_core_times_) first_core_times_ = core_times();
     bench_->reset(verified);
     workload_->poison();
     bench_->mute_launches(sampling.muted);
@@ -85,6 +88,8 @@ void OpenCase::iterate(const Sampling& sampling, bool verified) {
     bench_->phases().end_iteration();
     // Some drivers start their threads at the first launch.
     if (!std::exchange(has_run_, true)) place_threads();
+    if (verified && first_core_times_)
+        outcome_.core_wait = core_times().wait_since(*first_core_times_);
     if (verified) verify();
 }
 
@@ -101,9 +106,11 @@ void OpenCase::verify() {
         throw CaseFailure{Status::wrong, "{}\nThen: {}", changed, failure.what()};
     }
     buffers.check_guards();
+    const std::string changed = buffers.changed_input();
+    if (changed.empty()) return;
+    if (buffers.any_is_shared()) throw CaseFailure{Status::error, "{}", changed};
     // The verifier allows for it, so the plugin may keep state there on purpose.
-    if (const std::string changed = buffers.changed_input(); !changed.empty())
-        outcome_.warn(changed);
+    outcome_.warn(changed);
 }
 
 Planned plan_case(const Task& task) {

@@ -1,6 +1,7 @@
 // A case between its opening and its closing. The supervisor decides how long that is.
 #pragma once
 
+#include "system/core_times.hpp"
 #include "worker/workload.hpp"
 
 #include <functional>
@@ -13,7 +14,7 @@ namespace runner {
 class OpenCase {
 public:
     /// Plans and sets up. `session` opens the device when it is first needed.
-    Step open(const Task& task, const std::function<Session&()>& session);
+    Step open(const Task& task, BufferPool& pool, const std::function<Session&()>& session);
     Step sample(const Sampling& sampling);
     /// Takes a last sample, verifies it, and saves the outputs.
     Step close(const Sampling& sampling);
@@ -26,6 +27,7 @@ private:
     Outcome outcome_;
     std::optional<Bench> bench_;
     std::unique_ptr<Workload> workload_;
+    std::optional<CoreTimes> first_core_times_;
     bool has_run_ = false;
 };
 

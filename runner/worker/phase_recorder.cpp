@@ -82,10 +82,7 @@ std::vector<Phase> PhaseRecorder::summaries() const {
     std::vector<Phase> phases;
     for (const Series& series : series_) {
         Phase& phase = phases.emplace_back(series.phase);
-        phase.median_ns = median(phase.samples_ns);
-        phase.mean_ns = std::round(mean(phase.samples_ns));
-        phase.min_ns = std::ranges::min(phase.samples_ns);
-        phase.spread = std::round(relative_spread(phase.samples_ns) * 1e5) / 1e5;
+        summarise(phase);
         phase.command_sum_ns = median(series.command_sums_ns);
         phase.wall_ns = median(series.walls_ns);
         phase.lead_in_ns = median(series.lead_ins_ns);

@@ -85,8 +85,9 @@ private:
 
     Step open(const Task& task) {
         const std::uint64_t handle = ++opened_;
-        return settled(
-            handle, cases_[handle].open(task, [&]() -> Session& { return session(task.device); }));
+        return settled(handle, cases_[handle].open(task, pool_, [&]() -> Session& {
+            return session(task.device);
+        }));
     }
 
     Step settled(std::uint64_t handle, Step step) {
@@ -101,6 +102,7 @@ private:
     }
 
     std::optional<Session> session_;
+    BufferPool pool_;
     std::map<std::uint64_t, OpenCase> cases_;
     std::uint64_t opened_ = 0;
 };

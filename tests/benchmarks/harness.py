@@ -65,8 +65,11 @@ def own_peak_mib(process: int) -> float:
     return 0
 
 
-def cost_of(command: list[str], code: int = 0) -> Cost:
-    """The kernel's account mixes a process with its children, so its own peak is polled."""
+def cost_of(command: list[str], code: int | None = 0) -> Cost:
+    """The kernel's account mixes a process with its children, so its own peak is polled.
+
+    A `code` of None stands for either verdict.
+    """
     start = time.perf_counter()
     child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     own_mib = 0.0
@@ -76,7 +79,7 @@ def cost_of(command: list[str], code: int = 0) -> Cost:
         if ended:
             break
         time.sleep(0.005)
-    if os.waitstatus_to_exitcode(status) != code:
+    if os.waitstatus_to_exitcode(status) not in ((0, 1) if code is None else (code,)):
         raise SystemExit(f"{' '.join(command)} did not exit with {code}")
     return Cost(time.perf_counter() - start, own_mib, usage.ru_maxrss / 1024)
 

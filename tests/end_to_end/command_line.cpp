@@ -112,8 +112,13 @@ BOOST_AUTO_TEST_CASE(a_sweep_marks_its_fastest_case) {
         - {plugin: transmission, size: 9, params: {work_group_size: 8}}
         - {plugin: trouble}
         - {plugin: transmission, size: 9, params: {work_group_size: [16, 32]}})");
-    const std::string out = expect(0, "runner c.yaml --no-peak").out;
-    BOOST_TEST(mentions(out, "200 us", "* fastest of 3"));
+    const std::string tied = expect(0, "runner c.yaml --no-peak").out;
+    BOOST_TEST(
+        (mentions(tied, "200 us", "2 are too close to tell; try --versus params.work_group_size") &&
+         !contains(tied, "* fastest")));
+    const std::string out =
+        expect(0, "touch slow-once; FAKE_SLOW_GROUP=32 runner c.yaml --no-peak").out;
+    BOOST_TEST(mentions(out, "* fastest of 3"));
     BOOST_TEST(
         mentions(out.substr(out.find("Fastest of each sweep")), "100 us  work_group_size=16"));
 }

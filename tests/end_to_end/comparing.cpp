@@ -55,6 +55,63 @@ BOOST_AUTO_TEST_CASE(a_baseline_measures_a_suspect_again_before_it_blames_it) {
     BOOST_TEST(mentions(ran.out, "slower:", "1.30x"));
 }
 
+BOOST_AUTO_TEST_CASE(a_history_is_red_until_it_is_mended_or_accepted) {
+    write("c.yaml", "{plugin: transmission, size: 9, iterations: 3}");
+    // Host copies are timed for real, and so left out.
+    const auto night = [&](int code, int kernel_us) {
+        return expect(code,
+                      fmt::format(
+                          R"(trap "sed -i 's/\"host_copy\":{{[^}}]*}},//' h/*/results.jsonl" EXIT
+    FAKE_KERNEL_NS={}000 runner c.yaml --history h --resume)",
+                          kernel_us))
+            .out;
+    };
+    BOOST_TEST(night(0, 50).starts_with("OK: "));
+    for (int i = 0; i < 12; ++i)
+        BOOST_TEST(mentions(night(1, 700).substr(0, 80), "FAILED: 1 case slower than accepted"));
+    night(0, 50);
+    night(1, 200);
+    expect(1, "runner history h");
+    expect(0, "runner accept h");
+    for (int i = 0; i < 4; ++i) night(0, 200);
+    night(1, 300);
+    BOOST_TEST(mentions(refusal("c.yaml --history h --out o"), "no --out"));
+}
+
+BOOST_AUTO_TEST_CASE(an_unfinished_night_is_continued) {
+    const std::string night = "runner --set plugin=trouble --history h --resume";
+    expect(1, night + " --max-time 0.001ms --require-complete");
+    expect(0, night);
+    BOOST_TEST(entries_of("h").size() == 1U);
+}
+
+BOOST_AUTO_TEST_CASE(a_rebuilt_driver_or_another_environment_is_named) {
+    const std::string run = "OCL_ICD_VENDORS=$PWD/d.so runner --set plugin=trouble ";
+    expect(0, "cp \"$FIXTURES/libfake_driver.so\" d.so; " + run + "--out old");
+    BOOST_TEST(mentions(expect(2, "POCL_X=1 " + run + "--out old --resume").err, "environment",
+                        "POCL_X=1"));
+    BOOST_TEST(mentions(sh("echo >>d.so; " + run + "--baseline old").out, "library: "));
+    BOOST_TEST(mentions(expect(0, run + "--set size=2 --filter /2/ --baseline old").out,
+                        "nothing was compared"));
+}
+
+BOOST_AUTO_TEST_CASE(git_bisect_finds_the_commit_that_slowed_a_driver) {
+    write("c.yaml", "{plugin: transmission, size: 9, iterations: 3}");
+    write("try.sh",
+          "OCL_ICD_VENDORS=$(cat library) FAKE_KERNEL_NS=$(cat time) runner ../c.yaml --baseline "
+          "../good --bisect");
+    const Ran ran =
+        expect(0, R"(runner c.yaml --out good; sed -i 's/"host_copy":{[^}]*},//' good/results.jsonl
+    export GIT_{AUTHOR,COMMITTER}_{NAME,EMAIL}=test; git init -q driver; cd driver
+    for n in 1 2 3 4 5 6 7 8 9; do
+        echo "$FIXTURES/libfake_driver.so" >library; [[ $n != 5 ]] || echo /none >library
+        echo $((n < 7 ? 100000 + n : 150000 + n)) >time; git add library time; git commit -qm "change $n"
+    done
+    git bisect start HEAD HEAD~8; git bisect run sh ../try.sh; git bisect log)");
+    BOOST_TEST(mentions(ran.out, "# skip: ", "first bad commit: "));
+    BOOST_TEST(ran.out.ends_with("change 7\n"), ran.out);
+}
+
 BOOST_AUTO_TEST_CASE(a_filtered_run_does_not_miss_what_it_left_out) {
     expect(0, "runner --set plugin=trouble --set sizes=1..2 --out old");
     expect(0, "runner --set plugin=trouble --set sizes=1..2 --filter /2/ --baseline old");

@@ -19,5 +19,5 @@ void try_input(std::string_view bytes) {
          {html_report, csv_report, junit_report, markdown_report, gbench_report}) {
         require(is_utf8(render(report)));
     }
-    print_tables(LastAttempts{"new", ignore}, {}, ignore);
+    print_tables(LastAttempts{"new", ignore}, {}, true, ignore);
 }

@@ -1,7 +1,10 @@
 // The expected values come from NumPy and SciPy, or can be worked out by hand.
+#include "stats/paired.hpp"
 #include "stats/significance.hpp"
 #include "stats/summary.hpp"
 #include "support/checks.hpp"
+
+#include <random>
 
 using namespace test;
 
@@ -17,16 +20,11 @@ BOOST_AUTO_TEST_CASE(summaries) {
     BOOST_TEST(robust_deviation(samples) == 8.1543122);
 }
 
-BOOST_AUTO_TEST_CASE(a_new_value_against_a_sample) {
-    const std::vector<double> old{10.1, 9.8, 10.3, 9.9, 10.0};
-    const Difference plain = test_new_values(old, {10.9}, {});
-    BOOST_TEST(plain.estimate == 0.88);
-    BOOST_TEST(plain.high == 0.88 + 0.58503329);
-    BOOST_TEST(plain.p == 0.01396000);
-
-    const Difference doubtful = test_new_values(old, {10.9}, {.deviation = 0.5, .weight = 8});
-    BOOST_TEST(doubtful.low == 0.88 - 1.00980394);
-    BOOST_TEST(doubtful.p == 0.08190261);
+BOOST_AUTO_TEST_CASE(students_interval_and_test) {
+    const Variance seen{0.037, 4};
+    BOOST_TEST(seen.times(1.2).reach() == 0.58503329);
+    BOOST_TEST(seen.times(1.2).p_of(0.88) == 0.01396000);
+    BOOST_TEST(seen.pooled_with({0.25, 8}).times(1.2).p_of(-0.88) == 0.08190261);
 }
 
 BOOST_AUTO_TEST_CASE(holms_correction) {
@@ -36,12 +34,26 @@ BOOST_AUTO_TEST_CASE(holms_correction) {
     BOOST_TEST(holm_adjusted({0.6, 0.7}).front() == 1.0);
 }
 
-BOOST_AUTO_TEST_CASE(several_new_values_narrow_the_interval) {
-    const Difference three =
-        test_new_values(std::vector{10.1, 9.8, 10.3, 9.9, 10.0}, {10.8, 10.9, 15}, {});
-    BOOST_TEST(three.estimate == 0.88);
-    // t(0.975, 4) * sqrt(0.037 * (1/3 + 1/5))
-    BOOST_TEST(three.high == 0.88 + 0.39002219);
+BOOST_AUTO_TEST_CASE(a_paired_interval_holds_the_truth_although_it_is_looked_at_often) {
+    std::mt19937 random{1};
+    std::student_t_distribution<double> noise{3};
+    for (const double truth : {0.0, 0.01, 0.03}) {
+        int held = 0;
+        int significant = 0;
+        for (int trial = 0; trial < 500; ++trial) {
+            std::vector<double> rounds;
+            for (std::size_t look = 16; look < 300; look = next_look(look)) {
+                while (rounds.size() < look) rounds.push_back(truth + 0.05 * noise(random));
+                if (PairedRatio{rounds, 0}.is_settled(0.01)) break;
+            }
+            const PairedRatio found{rounds, 0};
+            held += std::abs(found.value() - truth) <= found.reach() ? 1 : 0;
+            significant += found.is_significant() ? 1 : 0;
+        }
+        BOOST_TEST((held >= 465 && held <= 490), held);
+        BOOST_TEST((truth == 0 ? significant <= 10 : truth < 0.03 || significant >= 450),
+                   significant);
+    }
 }
 
 BOOST_AUTO_TEST_CASE(a_stable_median_takes_ten_close_samples_and_bears_outliers) {

@@ -13,11 +13,12 @@ BOOST_AUTO_TEST_SUITE(verdicts)
 struct Nights {
     double noise;
     std::mt19937 random{5};
+    std::uint64_t cases = 50;
 
     Run next(double first_case_factor = 1) {
         std::lognormal_distribution<double> luck{0, noise};
         std::vector<Record> records;
-        for (std::uint64_t size = 1; size <= 50; ++size) {
+        for (std::uint64_t size = 1; size <= cases; ++size) {
             records.push_back(
                 made_record(size, 1e6 * luck(random) * (size == 1 ? first_case_factor : 1)));
         }
@@ -66,7 +67,12 @@ BOOST_AUTO_TEST_CASE(repeats_settle_a_suspect_and_one_that_disagrees_clears_it) 
     const Record slow = now.records[0] = made_record(1, 1.28e6);
     const auto first = [&] { return compare_runs(old, now, 5).phases.front(); };
     BOOST_TEST((first().suspect && first().verdict == Verdict::noisy));
+    // Repeats that agree to the digit share the first one's luck.
     now.earlier_passes[slow.id].assign(6, slow);
+    BOOST_TEST(name_of(first().verdict) == "noisy");
+    now.earlier_passes[slow.id] = {slow};
+    for (const double time : {1.15e6, 1.4e6, 1.2e6, 1.38e6, 1.3e6})
+        now.earlier_passes[slow.id].push_back(made_record(1, time));
     BOOST_TEST(name_of(first().verdict) == "slower");
     now.records[0] = made_record(1, 0.98e6);
     BOOST_TEST((!first().suspect && first().ratio < 1.05));
@@ -77,6 +83,64 @@ BOOST_AUTO_TEST_CASE(a_slowdown_of_every_case_is_not_taken_for_noise) {
     Run now = nights.next();
     for (Record& record : now.records) record.phases[0].median_ns *= 1.3;
     BOOST_TEST(compare_runs({nights.next()}, now, 5).count(Verdict::slower) == 50U);
+}
+
+BOOST_AUTO_TEST_CASE(repeats_within_a_night_do_not_count_as_nights) {
+    Nights nights{0.005};
+    std::lognormal_distribution<double> luck{0, 0.03};
+    const auto night = [&] {
+        Run run = nights.next();
+        const double factor = luck(nights.random);
+        for (Record& record : run.records) {
+            record.phases[0].median_ns *= factor;
+            run.earlier_passes[record.id].assign(6, record);
+        }
+        return run;
+    };
+    int red = 0;
+    for (int trial = 0; trial < 100; ++trial)
+        red += compare_runs({night(), night(), night(), night(), night()}, night(), 2).got_worse()
+                   ? 1
+                   : 0;
+    BOOST_TEST(red <= 5);
+}
+
+BOOST_AUTO_TEST_CASE(a_lone_case_is_not_its_own_prior) {
+    std::mt19937 random{8};
+    std::lognormal_distribution<double> luck{0, 0.05};
+    const auto night = [&] { return made_run(1, {made_record(1, 1e6 * luck(random))}); };
+    std::size_t verdicts = 0;
+    for (int trial = 0; trial < 1000; ++trial) {
+        const Comparison comparison = compare_runs({night(), night()}, night(), 5);
+        verdicts += comparison.count(Verdict::slower) + comparison.count(Verdict::faster);
+    }
+    BOOST_TEST(verdicts <= 50U);
+}
+
+BOOST_AUTO_TEST_CASE(one_earlier_run_of_many_cases_shows_their_noise) {
+    Nights nights{0.01};
+    nights.cases = 10'000;
+    const Comparison comparison = nights.judged(1, 1.2);
+    BOOST_TEST((comparison.phases.front().verdict == Verdict::slower &&
+                comparison.count(Verdict::slower) == 1));
+}
+
+BOOST_AUTO_TEST_CASE(a_coarse_clock_or_a_busy_host_bounds_the_claim) {
+    Record before = made_record(1, 40960);
+    Record now = made_record(1, 51200);
+    const auto verdict = [&] {
+        return name_of(
+            compare_runs({made_run(1, {before})}, made_run(2, {now}), 5).phases.front().verdict);
+    };
+    BOOST_TEST(verdict() == "slower");
+    now.core_wait = 0.5;
+    BOOST_TEST(verdict() == "noisy");
+    now.core_wait = 0;
+    for (Record* record : {&before, &now}) {
+        record->device.timer_resolution_ns = 10240;
+        record->phases[0].samples_ns.assign(5, record->phases[0].median_ns);
+    }
+    BOOST_TEST(verdict() == "noisy");
 }
 
 BOOST_AUTO_TEST_CASE(cases_that_come_go_and_change_status) {

@@ -1,0 +1,74 @@
+#include "experiments/turns.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace runner {
+
+bool Turns::add(WorkerProcess& worker, const Case& which) {
+    const Settings settings = which.settings();
+    verifies_each_ = settings.choice<Verify>("verify") == Verify::every;
+    failed_ = sides_.size();
+    RemoteCase& side = sides_.emplace_back(worker, which);
+    // So that a wrong side costs no seconds of turns.
+    side.sample(
+        {.count = std::max<std::uint64_t>(settings.count("warmup"), 1) - 1, .timed = false});
+    side.sample({.timed = false, .verified = true});
+    return !side.ended();
+}
+
+bool Turns::round(std::mt19937& random) {
+    std::vector<std::size_t> order(sides_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::shuffle(order, random);
+    ++rounds_;
+    return std::ranges::all_of(order, [&](std::size_t which) {
+        sides_[failed_ = which].sample({.verified = verifies_each_});
+        return !sides_[which].ended();
+    });
+}
+
+bool Turns::close() {
+    for (failed_ = 0; failed_ < sides_.size(); ++failed_) {
+        sides_[failed_].close();
+        if (sides_[failed_].record().status != Status::passed) return false;
+    }
+    return true;
+}
+
+LogRatios Turns::log_ratios(std::size_t which) const {
+    LogRatios all;
+    const std::vector<Phase>& of_first = sides_.front().phases();
+    for (const Phase& phase : sides_[which].phases()) {
+        const auto first = std::ranges::find(of_first, phase.name, &Phase::name);
+        if (first == of_first.end()) continue;
+        std::ranges::transform(phase.samples_ns, first->samples_ns,
+                               std::back_inserter(all[phase.name]), log_ratio);
+    }
+    return all;
+}
+
+double log_ratio(double time_ns, double first_ns) {
+    return std::log(std::max(time_ns, 1.0) / std::max(first_ns, 1.0));
+}
+
+const std::string& main_phase_name(const std::vector<Phase>& phases) {
+    const auto kernel = std::ranges::find(phases, "kernel", &Phase::name);
+    return (kernel == phases.end() ? phases.front() : *kernel).name;
+}
+
+Ratio judged(const PairedRatio& paired, double threshold) {
+    const auto rounded = [](double logarithm) {
+        return std::round(std::exp(std::min(logarithm, 50.0)) * 1e6) / 1e6;
+    };
+    Ratio ratio{rounded(paired.value()), rounded(paired.value() - paired.reach()),
+                rounded(paired.value() + paired.reach())};
+    if (std::abs(paired.value()) < threshold) {
+        if (paired.reach() <= threshold) ratio.verdict = Verdict::same;
+    } else if (paired.is_significant()) {
+        ratio.verdict = paired.value() > 0 ? Verdict::slower : Verdict::faster;
+    }
+    return ratio;
+}
+
+}  // namespace runner

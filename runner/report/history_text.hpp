@@ -1,0 +1,20 @@
+// A judged history, for a terminal or a mail, and for programs.
+#pragma once
+
+#include "compare/standing.hpp"
+#include "report/columns.hpp"
+
+namespace runner {
+
+/// "2 cases stand slower, 1 is gone"; "" if all is well.
+std::string trouble_summary(const Standing& standing);
+
+/// What stands wrong, and what may. `folder` is the history's, for the command that accepts it.
+std::string troubles_text(const Standing& standing, const std::string& folder, const Style& style);
+
+/// Its verdict comes first.
+std::string history_text(const Standing& standing, const std::string& folder, const Style& style);
+
+Json history_json(const Standing& standing);
+
+}  // namespace runner

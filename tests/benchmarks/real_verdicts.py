@@ -1,0 +1,138 @@
+"""The parts of false_alarms.py that run on a device."""
+
+import json
+import shutil
+import statistics
+import tempfile
+import time
+from argparse import Namespace
+from collections import Counter
+from pathlib import Path
+
+from harness import HERE, Json, chosen_device, run_json
+
+ROUNDS = 2000
+EARLIER = 10
+
+
+def trials(options: Namespace, usual: int) -> int:
+    return max(1, round(usual * float(options.share)))
+
+
+def churn_job(folder: Path, sizes: list[int], **rounds: int) -> Json:
+    """Each keyword becomes a file NAME.cl with that many rounds."""
+    for name, count in rounds.items():
+        text = f"#define ROUNDS {count}\n{(HERE / 'churn.cl').read_text()}"
+        (folder / f"{name}.cl").write_text(text)
+    return {"name": "churn", "sizes": sizes, "kernel": [f"{name}.cl" for name in rounds],
+            "workload": {
+                "source": f"{next(iter(rounds))}.cl",
+                "buffers": {"in": {"type": "uint", "count": "size * 256", "init": "random"},
+                            "out": {"type": "uint", "count": "size * 256", "expect": "in[i]"}},
+                "steps": [{"launch": "churn", "args": ["in", "out", 1, 0],
+                           "global": "size * 256", "local": 256}]}}
+
+
+def run_jobs(options: Namespace, folder: Path, jobs: list[Json], *more: str) -> Json:
+    (folder / "c.yaml").write_text(json.dumps({"jobs": jobs}))
+    run: Json = run_json([options.runner, str(folder / "c.yaml"), "--json", "--no-peak",
+                          "--device", options.device, *more])
+    if run["counts"]["passed"] != len(run["results"]):
+        raise SystemExit(f"not every case passed: {run['counts']}")
+    return run
+
+
+def print_contests(options: Namespace, folder: Path, title: str, jobs: list[Json]) -> None:
+    threshold = "0.2" if options.on_gpu else "1"
+    start = time.perf_counter()
+    with tempfile.TemporaryDirectory() as out:
+        run = run_jobs(options, folder, jobs, "--versus-threshold", threshold, "--out", out)
+    sides = [record["versus"]["phases"] for record in run["results"] if "versus" in record]
+    kernels = [phases["kernel"] for phases in sides]
+    others = sum(ratio["verdict"] in ("slower", "faster")
+                 for phases in sides for name, ratio in phases.items() if name != "kernel")
+    print(f"{title}: {dict(Counter(ratio['verdict'] for ratio in kernels))}; median ratio "
+          f"{statistics.median(ratio['ratio'] for ratio in kernels):.4f}; "
+          f"{sum(ratio['low'] <= 1 <= ratio['high'] for ratio in kernels)} intervals hold 1; "
+          f"{others} verdicts on other phases; "
+          f"{(time.perf_counter() - start) / len(sides):.1f} s a case", flush=True)
+
+
+def versus(options: Namespace) -> None:
+    options.on_gpu = chosen_device(options)["type"] == "gpu"
+    groups, elements, percent = (4224, 2**25, 0.5) if options.on_gpu else (2, 2**21, 3)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        sizes = [groups + i for i in range(trials(options, 50))]
+        jobs = [{**churn_job(folder, sizes, old=ROUNDS, copy=ROUNDS), "versus": "kernel"}]
+        jobs += [{"plugin": plugin, "build_options": ["", "-DCOPY"], "versus": "build_options",
+                  "sizes": [elements + 4096 * i for i in range(trials(options, 25))]}
+                 for plugin in ("scan", "dot_prod")]
+        print_contests(options, folder, "versus, unchanged", jobs)
+        slowed = churn_job(folder, sizes[:20], old=ROUNDS, new=round(ROUNDS * (1 + percent / 100)))
+        print_contests(options, folder, f"versus, {percent}% more work",
+                       [{**slowed, "versus": "kernel"}])
+
+
+def builds(options: Namespace) -> None:
+    options.on_gpu = chosen_device(options)["type"] == "gpu"
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        for name in ("old", "new"):
+            shutil.copytree(Path(options.fixtures) / "accumulate", folder / name)
+        for extra, usual in ((0, 30), (10, 10)):
+            job = {"plugin": ["old/accumulate_0.so", f"new/accumulate_{extra}.so"],
+                   "sizes": [2**21 + 256 * i for i in range(trials(options, usual))],
+                   "params": {"launches": 10}, "versus": "plugin"}
+            print_contests(options, folder, f"two builds, {extra}% more launches", [job])
+
+
+def slower(comparison: Json) -> set[str]:
+    return {phase["id"] for phase in comparison["phases"] if phase["verdict"] == "slower"}
+
+
+def nights(options: Namespace) -> None:
+    """Of 50 cases, two are slowed in every other run, which then leaves the history."""
+    on_gpu = chosen_device(options)["type"] == "gpu"
+    sizes, groups, percent, threshold = (
+        ("2^13..2^24", 4224, 3, "2") if on_gpu else ("2^9..2^20", 8, 30, "5"))
+    alarms: Counter[str] = Counter()
+    caught: Counter[str] = Counter()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        history = folder / "history"
+
+        def night(rounds: int) -> dict[str, set[str]]:
+            jobs = [{"plugin": plugin, "sizes": sizes, "iterations": 20}
+                    for plugin in ("merklize", "scan", "dot_prod", "transmission")]
+            jobs.append({**churn_job(folder, [groups, 2 * groups], new=rounds), "iterations": 20})
+            earlier = sorted(map(str, history.glob("2*")))[-EARLIER:]
+            run = run_jobs(options, folder, jobs, "--history", str(history),
+                           "--threshold", threshold)
+            if len(earlier) < EARLIER:
+                return {}
+            found = {"--history": slower(run["comparison"]) |
+                     {trouble["id"] for trouble in run["history"]["troubles"]}}
+            # Only the first attempts stay, as after a plain run.
+            plain = shutil.copytree(run["folder"], folder / "plain", dirs_exist_ok=True)
+            lines = (Path(plain) / "results.jsonl").read_text().splitlines(True)
+            (Path(plain) / "results.jsonl").write_text("".join(lines[:len(run["results"])]))
+            for count in (1, EARLIER):
+                found[f"compare, {count} earlier"] = slower(run_json(
+                    [options.runner, "compare", "--json", "--threshold", threshold,
+                     *earlier[-count:], str(plain)]))
+            if rounds != ROUNDS:
+                shutil.rmtree(run["folder"])
+            return found
+
+        for _ in range(EARLIER):
+            night(ROUNDS)
+        count = trials(options, 10)
+        for number in range(count):
+            for way, ids in night(ROUNDS).items():
+                alarms[way] += len(ids)
+            for way, ids in (night(ROUNDS * (100 + percent) // 100) if number % 2 else {}).items():
+                caught[way] += sum(case.startswith("churn/") for case in ids)
+    for way in alarms:
+        print(f"{way}: {alarms[way]} of {50 * count} unchanged cases called slower; "
+              f"{caught[way]} of {count // 2 * 2} slowed by {percent}% caught")
