@@ -30,7 +30,7 @@ function(add_suites folder)
     endforeach()
 endfunction()
 
-add_suites(unit runner_supervisor runner_compare clrunner::sdk)
+add_suites(unit runner_supervisor runner_compare runner_search clrunner::sdk)
 target_sources(unit_tests PRIVATE unit/interface_layout.c)
 add_suites(end_to_end runner_results)
 add_suites(slow runner_results)
@@ -43,6 +43,10 @@ set_tests_properties(slow/sanitized PROPERTIES LABELS slow TIMEOUT 1500 RUN_SERI
 add_custom_target(sanitized)
 add_dependencies(sanitized product fixtures unit_tests end_to_end_tests)
 add_subdirectory(fuzz)
+
+find_package(CLI11 REQUIRED)
+add_executable(search_replay EXCLUDE_FROM_ALL benchmarks/search.cpp)
+target_link_libraries(search_replay PRIVATE runner_search runner_system runner_json CLI11::CLI11)
 
 # So that the linter sees it.
 add_library(template_plugin OBJECT EXCLUDE_FROM_ALL ../runner/sdk/template/vector_add.cpp)

@@ -38,6 +38,7 @@ CampaignObserver Progress::observer() {
     return {
         .began = [this](const Cases& cases, Experiment experiment) { begin(cases, experiment); },
         .started = [this](const Case& which) { draw_bar(which.id); },
+        .tried = [this](const Case& which, const SearchProgress& search) { tried(which, search); },
         .finished = [this](const Case& which, const Record& record) { finished(which, record); },
         .ended = [this] { erase_bar(); },
         .warn =
@@ -51,19 +52,34 @@ void Progress::erase_bar() {
     if (std::exchange(bar_drawn_, false)) write_all(STDERR_FILENO, "\r\x1b[K");
 }
 
-void Progress::draw_bar(const std::string& id) {
+void Progress::draw_line(double share, const std::string& text) {
     if (quiet_ || !terminal_) return;
     constexpr std::size_t width = 20;
-    const auto filled = static_cast<std::size_t>(width * cost_done_ / cost_);
-    std::string line =
-        fmt::format("[{:-<{}}] {}/{}", std::string(filled, '#'), width, done_, cases_);
+    const std::string line =
+        fmt::format("[{:-<{}}] {}", std::string(static_cast<std::size_t>(width * share), '#'),
+                    width, one_line(text));
+    write_all(STDERR_FILENO, "\r\x1b[K" + printable(line.substr(0, terminal_columns() - 1)));
+    bar_drawn_ = true;
+}
+
+void Progress::draw_bar(const std::string& id) {
+    std::string text = fmt::format("{}/{}", done_, cases_);
     if (done_ > 0) {
         const double left = seconds_since(began_) * (cost_ - cost_done_) / cost_done_;
-        line += fmt::format(", {} left", duration_text(std::ceil(left)));
+        text += fmt::format(", {} left", duration_text(std::ceil(left)));
     }
-    line = printable((line + "  " + one_line(id)).substr(0, terminal_columns() - 1));
-    write_all(STDERR_FILENO, "\r\x1b[K" + line);
-    bar_drawn_ = true;
+    draw_line(cost_done_ / cost_, text + "  " + id);
+}
+
+void Progress::tried(const Case& which, const SearchProgress& search) {
+    const std::string text =
+        fmt::format("trial {}/{}, {}", search.tried, search.planned,
+                    search.best == nullptr
+                        ? "none has passed"
+                        : "best " + time_text(search.best->median_ns) + ": " + search.best->text());
+    draw_line(static_cast<double>(search.tried) / static_cast<double>(search.planned), text);
+    if (!quiet_ && !terminal_ && search.improved)
+        print_diagnostic(one_line(which.id + ": " + text));
 }
 
 void Progress::finished(const Case& which, const Record& record) {

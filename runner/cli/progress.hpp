@@ -21,6 +21,8 @@ private:
     void begin(const Cases& cases, Experiment experiment);
     void erase_bar();
     void draw_bar(const std::string& id);
+    void draw_line(double share, const std::string& text);
+    void tried(const Case& which, const SearchProgress& search);
     void finished(const Case& which, const Record& record);
 
     bool quiet_;

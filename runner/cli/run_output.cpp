@@ -4,6 +4,7 @@
 #include "report/comparison_text.hpp"
 #include "report/history_text.hpp"
 #include "report/table.hpp"
+#include "results/trials.hpp"
 #include "text/text.hpp"
 #include "text/units.hpp"
 
@@ -67,6 +68,8 @@ void print_run_as_text(const RunEnding& ending, const LastAttempts& records, con
     const bool failed = tally.unexpected_failures > 0 || !failures.empty();
     print_result((failed ? style.bad(tally.text()) : style.strong(tally.text())) +
                  "\nresults: " + one_line(ending.folder.string()) + "\n");
+    if (const fs::path best = ending.folder / best_file; is_file(best))
+        print_result("winners: " + one_line(best.string()) + "\n");
 }
 
 }  // namespace

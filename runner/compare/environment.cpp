@@ -53,6 +53,8 @@ void note_kernel(const Record& before, const Record& now, Changes& changes) {
         changes.add(fmt::format("other work took {} of the host's cores",
                                 now.core_wait > before.core_wait ? "more" : "less"));
     }
+    if (before.tune && now.tune)
+        changes.note(now.id + " winner", before.tune->winner, now.tune->winner);
     changes.note(whose + "route", name_of(before.build_route), name_of(now.build_route));
     for (const Phase& phase : now.phases) {
         const Phase* earlier = before.phase(phase.name);
@@ -61,7 +63,7 @@ void note_kernel(const Record& before, const Record& now, Changes& changes) {
     }
     for (const auto& [name, value] : now.params) {
         const auto earlier = before.params.find(name);
-        if (earlier != before.params.end()) {
+        if (earlier != before.params.end() && !now.tune) {
             changes.note(whose + name, to_text(earlier->second), to_text(value));
         }
     }

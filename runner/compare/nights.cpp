@@ -33,7 +33,8 @@ std::vector<std::string> NightTable::changes(const CaseNights& which, std::size_
     const auto note = [&](const char* what, const std::string& first, const std::string& second) {
         if (first != second) all.push_back(fmt::format("{}: {} -> {}", what, first, second));
     };
-    note("kernel", kernels[was.kernel].substr(0, 12), kernels[is.kernel].substr(0, 12));
+    note("kernel", texts[was.kernel].substr(0, 12), texts[is.kernel].substr(0, 12));
+    note("winner", texts[was.winner], texts[is.winner]);
     note("host", nights[before].host, nights[now].host);
     note("runner", nights[before].runner, nights[now].runner);
     for (std::string& change : all) change.erase(change.find(':'), 1);
@@ -43,7 +44,7 @@ std::vector<std::string> NightTable::changes(const CaseNights& which, std::size_
 NightTable read_nights(const std::vector<DatedFolder>& runs, const Warn& warn) {
     NightTable table;
     std::unordered_map<std::string, std::uint32_t> devices;
-    std::unordered_map<std::string, std::uint32_t> kernels;
+    std::unordered_map<std::string, std::uint32_t> texts;
     std::vector<std::uint64_t> records(runs.size());
     glimpse_runs(runs, warn, [&](std::size_t run, const Glimpse& glimpse) {
         ++records[run];
@@ -55,7 +56,8 @@ NightTable read_nights(const std::vector<DatedFolder>& runs, const Warn& warn) {
                         device.library_digest, device.compute_units, settings_text(device.env));
         which.entries[run] = {
             sight_of(glimpse), position_of(key, device, devices, table.devices),
-            position_of(glimpse.kernel_digest, glimpse.kernel_digest, kernels, table.kernels)};
+            position_of(glimpse.kernel_digest, glimpse.kernel_digest, texts, table.texts),
+            position_of(glimpse.winner, glimpse.winner, texts, table.texts)};
         for (const auto& [phase, median_ns] : glimpse.medians_ns) {
             if (glimpse.status != Status::passed || median_ns < 1) continue;
             which.times.try_emplace(phase, runs.size(), NAN).first->second[run] =

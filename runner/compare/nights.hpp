@@ -24,6 +24,7 @@ struct CaseNights {
         Sight sight = Sight::unseen;  ///< `confirmed` has passed again as a suspect.
         std::uint32_t device = 0;     ///< Positions in the table's lists.
         std::uint32_t kernel = 0;
+        std::uint32_t winner = 0;
     };
     std::vector<Entry> entries;
     /// By phase, the logarithm of each night's median; NaN for none.
@@ -34,7 +35,7 @@ struct NightTable {
     std::vector<Night> nights;  ///< The oldest first.
     std::map<std::string, CaseNights> cases;
     std::vector<RecordedDevice> devices;
-    std::vector<std::string> kernels;
+    std::vector<std::string> texts;  ///< Kernels' digests, and winners.
 
     /// What differs for this case between two nights on which it ran.
     [[nodiscard]] std::vector<std::string> changes(const CaseNights& which, std::size_t before,

@@ -15,25 +15,6 @@
 namespace runner {
 namespace {
 
-/// A relative -I folder is looked for beside the config that names it, and then in the working
-/// directory. The job keeps the place where they are, so that its cases run from anywhere.
-void settle_include_root(const NodePtr& options, Job& job) {
-    const bool given = job.settings.asked("include_root") != nullptr;
-    for (const NodePtr& item : items_of(options)) {
-        const fs::path root = given ? fs::path{job.settings.text("include_root")}
-                                    : resolved_path(item->place.origin->folder);
-        for (const fs::path& folder : parse_build_options(item->scalar()).include_folders) {
-            at_place(*item, [&](const auto& /*written*/) { find_include_folder(folder, root); });
-            if (folder.is_absolute() || given) continue;
-            if (is_folder(root / folder)) {
-                job.settings.set("include_root", root.string());
-            } else if (job.settings.asked("include_root") == nullptr) {
-                job.settings.set("include_root", fs::current_path().string());
-            }
-        }
-    }
-}
-
 /// Ids list parameters and settings side by side.
 void refuse_name_clash(const Entry& parameter, const JobSpec& spec) {
     const Setting* row = find_setting(parameter.key);
@@ -60,6 +41,23 @@ void label_alike_files(const std::vector<Value>& paths, TextMap& labels) {
         const auto differing = std::ranges::mismatch(first, *alike.rbegin()).in1 - first.begin();
         const std::size_t shared = first.rfind('/', static_cast<std::size_t>(differing) - 1) + 1;
         for (const std::string& path : alike) labels[path] = path.substr(shared);
+    }
+}
+
+void settle_include_root(const NodePtr& options, Job& job) {
+    const bool given = job.settings.asked("include_root") != nullptr;
+    for (const NodePtr& item : items_of(options)) {
+        const fs::path root = given ? fs::path{job.settings.text("include_root")}
+                                    : resolved_path(item->place.origin->folder);
+        for (const fs::path& folder : parse_build_options(item->scalar()).include_folders) {
+            at_place(*item, [&](const auto& /*written*/) { find_include_folder(folder, root); });
+            if (folder.is_absolute() || given) continue;
+            if (is_folder(root / folder)) {
+                job.settings.set("include_root", root.string());
+            } else if (job.settings.asked("include_root") == nullptr) {
+                job.settings.set("include_root", fs::current_path().string());
+            }
+        }
     }
 }
 

@@ -37,6 +37,10 @@ Axes read_axes(const JobSpec& spec, const Plugin& plugin);
 /// The settings that are no axes.
 Job read_job(const JobSpec& spec, const std::shared_ptr<const Plugin>& plugin, const Axes& axes);
 
+/// A relative -I folder is looked for beside the config that names it, and then in the working
+/// directory. The job keeps the place where they are, so that its cases run from anywhere.
+void settle_include_root(const NodePtr& options, Job& job);
+
 /// Files with one name are told apart by as many of their folders as it takes.
 void label_alike_files(const std::vector<Value>& paths, TextMap& labels);
 

@@ -23,8 +23,14 @@ std::vector<Case> CaseList::take() {
 
 void CaseList::plan_pending() {
     const Plugin& plugin = *pending_.front().job->plugin;
+    std::vector<Case> untuned;
+    if (pending_.front().job->tune) {
+        for (const Case& which : pending_)
+            untuned.push_back(with_values(which, untuned_values(*which.job)));
+    }
+    const std::span<const Case> cases = untuned.empty() ? pending_ : untuned;
     const std::vector<Planned> plans =
-        plugin.description ? plan_described(pending_) : catalog_->plan(plugin, pending_);
+        plugin.description ? plan_described(cases) : catalog_->plan(plugin, cases);
     for (std::size_t i = 0; i < pending_.size(); ++i) {
         const Planned& planned = plans.at(i);
         if (!planned.refusal.empty()) pending_place_.refuse("{}: {}", plugin.name, planned.refusal);

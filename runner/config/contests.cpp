@@ -4,6 +4,7 @@
 #include "text/text.hpp"
 #include "text/units.hpp"
 
+#include <algorithm>
 #include <unordered_map>
 
 namespace runner {

@@ -1,6 +1,7 @@
 #include "config/described_job.hpp"
 
 #include "config/description_reader.hpp"
+#include "config/tune_reader.hpp"
 #include "text/text.hpp"
 
 #include <algorithm>
@@ -23,7 +24,8 @@ std::string clash(const std::string& name, const Description& description) {
 Planned plan_one(const Case& which) {
     try {
         Layout layout{*which.job->plugin->description, which.size, which.params};
-        rehearse(layout.steps);
+        // A tuned case's default may be one of those that cannot run.
+        if (!which.job->tune) rehearse(layout.steps);
         rehearse(layout.reference);
         Planned planned{which.size, 0, ""};
         for (const BufferShape& buffer : layout.scope.buffers)
@@ -50,9 +52,12 @@ std::shared_ptr<const Plugin> DescribedJobs::plugin_of(const JobSpec& spec) {
     plugin.name = "workload";
     plugin.default_sizes = "1";
     plugin.description = read.description;
-    for (const auto& [name, given] : spec.params(true)) {
+    const std::set<std::string> in_conditions = names_in_conditions(spec);
+    for (const auto& [name, given] : with_tuned_params(spec).params(true)) {
         const std::string fault = clash(name, *read.description);
-        const bool used = read.names.all.contains(name);
+        // A tuned param that only a condition names would change nothing.
+        const bool used = read.names.all.contains(name) ||
+                          (in_conditions.contains(name) && spec.params(true).contains(name));
         if (given.shared && (!fault.empty() || !used)) continue;
         const Place& place = given.entry.written->place;
         if (!fault.empty()) place.refuse("a param cannot be called {}: {}", name, fault);

@@ -3,6 +3,7 @@
 #include "config/data_files.hpp"
 #include "config/description_parts.hpp"
 #include "config/values.hpp"
+#include "json/json.hpp"
 #include "model/case.hpp"
 #include "system/digest.hpp"
 #include "text/text.hpp"
@@ -22,6 +23,25 @@ void add_to_digest(const Node& node, Digest& digest) {
         add_to_digest(*entry.written, digest);
         add_to_digest(*entry.value, digest);
     }
+}
+
+/// `keys_are_names` holds within the maps whose keys the user chooses.
+Json portable(const Node& node, bool keys_are_names) {
+    if (node.kind == Node::Kind::scalar) return node.text;
+    Json json;
+    if (node.kind != Node::Kind::empty)
+        json = node.kind == Node::Kind::list ? Json::array() : Json::object();
+    for (const NodePtr& item : node.items) json.push_back(portable(*item, keys_are_names));
+    for (const Entry& entry : node.entries) {
+        const std::string key = keys_are_names ? "" : entry.key;
+        if (key == "save") continue;
+        const bool of_names =
+            key == "buffers" || key == "defines" || key == "fill" || key == "write";
+        json[entry.written->text] = key == "source" || key == "file"
+                                        ? Json(read_path(*entry.value))
+                                        : portable(*entry.value, of_names);
+    }
+    return json;
 }
 
 BufferSpec read_buffer(const Entry& entry) {
@@ -140,6 +160,7 @@ Description read_description(const Node& workload) {
         if (const NodePtr unit = amounts.find("unit"))
             description.unit = one_line(read_text(*unit));
     }
+    description.portable = json_text(portable(workload, false));
     return description;
 }
 

@@ -1,12 +1,14 @@
 #include "config/matrix.hpp"
 
 #include "config/case_list.hpp"
+#include "config/conditions.hpp"
 #include "config/config_files.hpp"
 #include "config/contests.hpp"
 #include "config/data_files.hpp"
 #include "config/described_job.hpp"
 #include "config/device_selector.hpp"
 #include "config/limits.hpp"
+#include "config/tune_reader.hpp"
 #include "config/values.hpp"
 #include "text/text.hpp"
 #include "text/units.hpp"
@@ -17,12 +19,16 @@
 namespace runner {
 namespace {
 
-void settle_build(Case& which) {
-    std::string kernel = which.axes.text("kernel");
-    if (const auto& description = which.job->plugin->description; description && kernel.empty())
-        kernel = description->source;
-    if (which.axes.asked("build") == nullptr && is_module_path(kernel))
-        which.axes.set("build", name_of(Build::spirv));
+void refuse_empty_search(const Case& which) {
+    bool found = false;
+    const Enumerated count = for_each_configuration(which, [&](const auto& /*positions*/) {
+        found = true;
+        return false;
+    });
+    if (found) return;
+    which.job->tune->where.front().refuse(
+        "'where' leaves none of the {} configurations{} at size {}", count.visited,
+        count.combinations > most_combinations ? " that were sampled" : "", which.size);
 }
 
 class MatrixBuilder {
@@ -88,6 +94,7 @@ private:
         Axes axes;
         std::vector<Exclusion> exclusions;
         std::uint64_t min_devices = 0;
+        std::vector<Written> where{};
     };
 
     struct SharedParameter {
@@ -129,6 +136,7 @@ private:
         job.keep_builds = request_->keep_builds;
         job.plugin_in_id = !plugin_labels.empty();
         job.file_labels.merge(plugin_labels);
+        part.where = read_tuning(spec, part.axes, job);
         contests_.settle_axis(spec, part.axes, job);
         part.job = std::make_shared<const Job>(std::move(job));
         if (const NodePtr least = spec.find("min_devices")) {
@@ -236,18 +244,24 @@ private:
         const std::uint64_t end = part.axes.devices.empty() ? 0 : part.axes.count();
         const NodePtr sizes = part.spec.find("sizes");
         const Place& blamed = sizes ? sizes->place : part.spec.place;
+        bool any_met = end == 0;
         for (std::uint64_t position = 0; position < end; ++position) {
             Case which = part.axes.at(position);
             which.job = part.job;
             which.contest = contest_of(which);
             settle_build(which);
+            if (!meets(part.where, which)) continue;
+            any_met = true;
             bool excluded = false;
             for (const Exclusion& exclusion : part.exclusions) {
                 if (exclusion.axes.lacks_its_devices()) continue;
                 if (exclusion.axes.contains(which)) *exclusion.used = excluded = true;
             }
-            if (!excluded) list.add(std::move(which), blamed);
+            if (excluded) continue;
+            if (which.job->tune) refuse_empty_search(which);
+            list.add(std::move(which), blamed);
         }
+        if (!any_met) part.where.front().refuse("'where' leaves no case of the job");
         ResolvedJob& resolved = matrix_.jobs.emplace_back(part.job, std::move(part.axes));
         for (Exclusion& entry : part.exclusions) resolved.excluded.push_back(std::move(entry.axes));
     }

@@ -139,8 +139,8 @@ NamesUsed names_used(const Description& description) {
     NamesUsed used;
     for (const BufferSpec& buffer : description.buffers) {
         add_names({buffer.type, buffer.count}, used.in_results);
-        add_names(buffer.init.values, used.in_results);
-        add_names(buffer.expect.values, used.in_results);
+        add_names(buffer.init.values, used.in_contents);
+        add_names(buffer.expect.values, used.in_contents);
         add_names({buffer.ulps, buffer.relative, buffer.absolute}, used.all);
     }
     add_names({description.bytes, description.items}, used.in_results);
@@ -148,6 +148,7 @@ NamesUsed names_used(const Description& description) {
     add_names(description.steps, used.all);
     for (const DefineSpec& define : description.defines)
         add_names(std::vector{define.value}, used.all);
+    used.in_results.insert(used.in_contents.begin(), used.in_contents.end());
     used.all.insert(used.in_results.begin(), used.in_results.end());
     return used;
 }

@@ -44,6 +44,7 @@ struct NamesUsed {
     std::set<std::string> all;
     /// In buffers, the work or the reference. The others cannot change what is expected.
     std::set<std::string> in_results;
+    std::set<std::string> in_contents;  ///< In an `init` or an `expect`.
 };
 
 NamesUsed names_used(const Description& description);

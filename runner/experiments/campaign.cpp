@@ -2,6 +2,7 @@
 
 #include "experiments/single.hpp"
 #include "results/same_run.hpp"
+#include "results/trials.hpp"
 #include "supervisor/interrupt.hpp"
 #include "system/digest.hpp"
 
@@ -148,13 +149,21 @@ void Campaign::run_lane(const Cases& cases, Experiment experiment) {
             observer_.started(*which);
         }
         const double peak = peak_of(*which, cases_on[which->device.get()] > sides.size(), workers);
-        std::vector<Record> records =
-            sides.size() > 1 ? measure_versus(workers, sides, options_.versus_threshold_percent)
-                             : std::vector{measure_single(workers, *which)};
-        for (std::size_t i = 0; i < sides.size(); ++i) {
-            if (retest) records[i].experiment = experiment;
-            records[i].device.peak_bytes_per_s = peak;
-            store(*sides[i], records[i]);
+        const auto keep = [&](const Case& side, const Case& shown, Record& record) {
+            if (retest) record.experiment = experiment;
+            record.device.peak_bytes_per_s = peak;
+            store(side, shown, record);
+        };
+        if (which->job->tune) {
+            Tuned tuned = tune(*which, workers);
+            keep(*which, tuned.shown, tuned.record);
+        } else if (sides.size() > 1) {
+            std::vector<Record> records =
+                measure_versus(workers, sides, options_.versus_threshold_percent);
+            for (std::size_t i = 0; i < sides.size(); ++i) keep(*sides[i], *sides[i], records[i]);
+        } else {
+            Record record = measure_single(workers, *which);
+            keep(*which, *which, record);
         }
         if (retest) workers.retire_worker();
     }
@@ -177,19 +186,42 @@ double Campaign::peak_of(const Case& which, bool several_cases, Workers& workers
     return peak;
 }
 
-void Campaign::store(const Case& which, Record& record) {
+Tuned Campaign::tune(const Case& which, Workers& workers) {
+    std::unique_lock lock{mutex_};
+    std::vector<Trial> earlier = read_trials(folder_.path(), observer_.warn);
+    // A search that failed begins anew, and any other goes on from where it was.
+    const auto before = earlier_.find(which.id);
+    std::uint64_t attempt =
+        before != earlier_.end() && before->second.failed && !before->second.not_run
+            ? before->second.attempt + 1
+            : 1;
+    std::erase_if(earlier, [&](const Trial& trial) { return trial.id != which.id; });
+    for (const Trial& trial : earlier) attempt = std::max(attempt, trial.attempt);
+    std::erase_if(earlier, [&](const Trial& trial) { return trial.attempt != attempt; });
+    lock.unlock();
+    return tune_case(workers, which, earlier, [&](Trial trial, const SearchProgress& progress) {
+        const std::scoped_lock storing{mutex_};
+        files_.refuse_if_changed(which);
+        trial.attempt = attempt;
+        append_trials(folder_.path(), {&trial, 1});
+        observer_.tried(which, progress);
+    });
+}
+
+void Campaign::store(const Case& which, const Case& shown, Record& record) {
     static const std::string program = runner_as_typed();
     const fs::path plugin_folder = fs::path{which.job->plugin->path}.parent_path();
-    record.reproduce = reproduce_command(which, program, plugin_folder != shipped_plugin_folder());
+    record.reproduce = reproduce_command(shown, program, plugin_folder != shipped_plugin_folder());
     const std::scoped_lock lock{mutex_};
     files_.refuse_if_changed(which);
     if (which.job->plugin->description && !record.kernel_digest.empty()) {
-        record.kernel_digest = digest_of(record.kernel_digest + files_.kernel_digest(which));
+        record.kernel_digest = digest_of(record.kernel_digest + files_.kernel_digest(shown));
     }
     const auto earlier = earlier_.find(which.id);
     record.attempt = earlier == earlier_.end() ? 1 : earlier->second.attempt + 1;
     folder_.append(record);
     remember(record);
+    if (record.tune) write_best(folder_.path());
     observer_.finished(which, record);
 }
 
@@ -205,6 +237,7 @@ std::uint64_t Campaign::close(const std::vector<Case>& cases) {
     // Without a driver that it had before, the run has more cases than these.
     const std::uint64_t missing = std::max(
         info_.not_run.size(), info_.cases - std::min<std::uint64_t>(info_.cases, earlier_.size()));
+    write_best(folder_.path());
     info_.complete = missing == 0;
     folder_.write_run_file(info_);
     return missing;

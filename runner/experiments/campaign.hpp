@@ -1,6 +1,7 @@
 // Works through a run's cases, and stores each result as it comes.
 #pragma once
 
+#include "experiments/tune.hpp"
 #include "experiments/versus.hpp"
 #include "results/folder.hpp"
 #include "supervisor/run_files.hpp"
@@ -33,6 +34,7 @@ Cases with_rivals(const std::vector<Case>& cases, const std::function<bool(const
 struct CampaignObserver {
     std::function<void(const Cases&, Experiment)> began;
     std::function<void(const Case&)> started;
+    std::function<void(const Case&, const SearchProgress&)> tried;
     std::function<void(const Case&, const Record&)> finished;
     std::function<void()> ended;
     Warn warn;
@@ -67,7 +69,9 @@ private:
     void run_at_once(const std::map<std::string, Cases>& lanes, Experiment experiment);
     void run_lane(const Cases& cases, Experiment experiment);
     double peak_of(const Case& which, bool several_cases, Workers& workers);
-    void store(const Case& which, Record& record);
+    Tuned tune(const Case& which, Workers& workers);
+    /// `shown` is the plain case that gives this record.
+    void store(const Case& which, const Case& shown, Record& record);
     void remember(const Record& record);
     [[nodiscard]] bool time_is_up() const;
 

@@ -165,7 +165,7 @@ void check_config(MatrixRequest request, WorkerCatalog& catalog, const ReportFin
     std::set<std::pair<const Job*, std::uint64_t>> sabotaged;
     bool any_ran = false;
     for (const Case& planned : matrix.cases) {
-        Case which = planned;
+        Case which = with_values(planned, untuned_values(*planned.job));
         which.job = without_saving(*planned.job);
         std::erase_if(which.params, [&](const auto& param) {
             return which.job->plugin->parameter(param.first)->type == ParameterType::output;

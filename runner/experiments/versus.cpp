@@ -25,10 +25,12 @@ constexpr double pair_s = 0.4;
 
 class Contest {
 public:
-    Contest(Workers& workers, const std::vector<const Case*>& sides, double threshold)
+    Contest(Workers& workers, const std::vector<const Case*>& sides, double threshold,
+            double effort)
         : workers_{&workers},
           cases_{sides},
           threshold_{threshold},
+          effort_{effort},
           records_(sides.size()),
           left_(sides.size()) {
         std::iota(left_.begin(), left_.end(), 0);
@@ -65,7 +67,7 @@ private:
     [[nodiscard]] const Device& device() const { return *first().device; }
 
     [[nodiscard]] double budget_s(double for_two) const {
-        return std::min(for_two * static_cast<double>(left_.size()) / 2,
+        return std::min(effort_ * for_two * static_cast<double>(left_.size()) / 2,
                         first().settings().seconds("timeout") / 2);
     }
 
@@ -246,7 +248,8 @@ private:
                              std::max(std::min(phase.median_ns, of_first.median_ns), 1.0);
         if (&phase == record.main_phase()) return ticks;
         // Each side has host arrays of its own, and there are more such phases to err on.
-        return ticks + (pairs_ == 0 ? 0.05 : 0.02) + 2000 / std::max(of_first.median_ns, 1.0);
+        const double of_arrays = device().shares_host_memory ? 0.7 : 0.1;
+        return ticks + (pairs_ == 0 ? of_arrays : 0.05) + 2000 / std::max(of_first.median_ns, 1.0);
     }
 
     std::vector<Record> finished() {
@@ -274,6 +277,7 @@ private:
     Workers* workers_;
     std::vector<const Case*> cases_;
     double threshold_;
+    double effort_;
     std::vector<Record> records_;
     std::vector<std::size_t> left_;  ///< The sides that have not failed.
     std::vector<LogRatios> units_;
@@ -290,8 +294,8 @@ private:
 }  // namespace
 
 std::vector<Record> measure_versus(Workers& workers, const std::vector<const Case*>& sides,
-                                   double threshold_percent) {
-    return Contest{workers, sides, std::log1p(threshold_percent / 100)}.run();
+                                   double threshold_percent, double effort) {
+    return Contest{workers, sides, std::log1p(threshold_percent / 100), effort}.run();
 }
 
 }  // namespace runner

@@ -43,6 +43,7 @@ DECLARE_JSON(Step);
 DECLARE_JSON(RecordedDevice);
 DECLARE_JSON(Outcome);
 DECLARE_JSON(Record);
+DECLARE_JSON(Trial);
 DECLARE_JSON(RunInfo);
 
 }  // namespace runner

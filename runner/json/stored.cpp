@@ -9,6 +9,38 @@ namespace runner {
 DEFINE_JSON(RecordedDevice, ALWAYS(label, name, type, platform, driver)
                                 IF_SET(uuid, pci, peak_bytes_per_s, library, library_digest, env,
                                        compute_units, timer_resolution_ns))
+
+void to_json(Json& json, const TunedValues& value) {
+    json["params"] = value.params;
+    for (const auto& [name, setting] : value.settings) json[name] = setting;
+}
+
+void from_json(const Json& json, TunedValues& value) {
+    json.at("params").get_to(value.params);
+    for (const Setting& row : setting_table) {
+        if (row.type != SettingType::structure && json.contains(row.name))
+            json.at(row.name).get_to(value.settings[row.name]);
+    }
+}
+
+void to_json(Json& json, const Trial& value) {
+    const FieldWriter field{json};
+    ALWAYS(id);
+    to_json(json, static_cast<const TunedValues&>(value));
+    ALWAYS(status, reason);
+    json["median_ns"] = value.status == Status::passed ? Json(value.median_ns) : Json{};
+    ALWAYS(samples_ns, build_ns, duration_s, started, attempt);
+}
+
+void from_json(const Json& json, Trial& value) {
+    const FieldReader field{json};
+    from_json(json, static_cast<TunedValues&>(value));
+    ALWAYS(id, status, reason, median_ns, samples_ns, build_ns, duration_s, started, attempt);
+}
+
+DEFINE_JSON(RankedTrial, ALWAYS(values, median_ns) IF_SET(tied))
+DEFINE_JSON(TuneSummary, ALWAYS(space, tried, failed)
+                             IF_SET(sampled, best, winner, gain, top, failures, effects, job))
 DEFINE_JSON(Ratio, ALWAYS(ratio, low, high, verdict))
 DEFINE_JSON(Versus, ALWAYS(axis, against, value, against_value, rounds) IF_SET(process_pairs)
                         ALWAYS(phases))
@@ -32,7 +64,7 @@ void outcome_fields(auto& value, const auto& field) {
 void record_fields(auto& value, const auto& field) {
     ALWAYS(id, name, plugin, size, size_unit, build, settings, seed, experiment, attempt);
     IF_SET(tuning, expect_failure, expected, not_run, earlier_failure, iterations, stopped, log);
-    ALWAYS(host, started, duration_s, reproduce, device, versus);
+    ALWAYS(host, started, duration_s, reproduce, device, versus, tune);
 }
 
 /// Whole nanoseconds are written without a fraction.

@@ -18,6 +18,31 @@ std::string Job::file_label(const std::string& path) const {
     return label != file_labels.end() ? label->second : path.substr(path.rfind('/') + 1);
 }
 
+void settle_build(Case& which) {
+    std::string kernel = which.axes.text("kernel");
+    if (const auto& description = which.job->plugin->description; description && kernel.empty())
+        kernel = description->source;
+    if (which.axes.asked("build") == nullptr && is_module_path(kernel))
+        which.axes.set("build", name_of(Build::spirv));
+}
+
+Case with_values(Case which, const TunedValues& values) {
+    for (const auto& [name, value] : values.params) which.params[name] = value;
+    for (const auto& [name, value] : values.settings) which.axes.set(*find_setting(name), value);
+    settle_build(which);
+    return which;
+}
+
+TunedValues untuned_values(const Job& job) {
+    TunedValues values;
+    if (!job.tune) return values;
+    for (const TunedAxis& axis : job.tune->axes) {
+        if (axis.fallback)
+            (axis.setting == nullptr ? values.params : values.settings)[axis.name] = *axis.fallback;
+    }
+    return values;
+}
+
 bool is_module_path(const std::string& kernel) {
     return lower_case(kernel).ends_with(".spv");
 }
@@ -95,7 +120,7 @@ std::string case_identity(const Case& which) {
             identity += fmt::format("\n{}={}", name, to_text(value));
         }
     }
-    return identity;
+    return job.tune ? identity + job.tune->text : identity;
 }
 
 std::string reproduce_command(const Case& which, const std::string& program, bool plugin_by_path) {

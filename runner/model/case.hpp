@@ -4,6 +4,7 @@
 #include "model/device.hpp"
 #include "model/plugin.hpp"
 #include "model/settings.hpp"
+#include "model/tuning.hpp"
 
 #include <cstdint>
 #include <memory>
@@ -24,6 +25,8 @@ struct Job {
     /// For a described workload: the arguments that pick this job from its config.
     std::vector<std::string> origin;
     std::set<const Setting*> origin_sets;  ///< The axes that the config gives it.
+    std::shared_ptr<const TuneSpec> tune;
+    Values reference_params;  ///< The defaults of tuned params, also of those that --set has fixed.
     bool plugin_in_id = false;
     std::string keep_builds;  ///< The folder of --keep-builds.
 
@@ -42,8 +45,19 @@ struct Case {
     std::size_t contest =
         0;  ///< Equal for the sides of one `versus`; 0 for a case that stands alone.
 
+    bool is_trial = false;
+
     [[nodiscard]] Settings settings() const { return job->settings.with(axes); }
 };
+
+/// Of a tuned case: the plain case with these values.
+Case with_values(Case which, const TunedValues& values);
+
+/// What it would run with if it were not tuned.
+TunedValues untuned_values(const Job& job);
+
+/// A module has no other build.
+void settle_build(Case& which);
 
 /// Whether a `kernel` setting names a SPIR-V module rather than source.
 bool is_module_path(const std::string& kernel);

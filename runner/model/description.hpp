@@ -96,6 +96,7 @@ struct Description {
     /// Of the YAML's values, and so the same wherever its file is.
     std::string digest;
     std::string folder;
+    std::string portable;  ///< The YAML on one line, with whole paths, and saving nothing.
     /// The kernels' file. With `code`, the config, in which that begins at `code_line`.
     std::string source;
     std::string code;

@@ -61,6 +61,8 @@ std::vector<std::string> Record::notes() const {
         all.push_back(fmt::format("{}, {} against {}", name_of(found.verdict), ratio_text(found),
                                   versus->against_value));
     }
+    if (tune && tune->best)
+        all.push_back(fmt::format("the best of {} trials: {}", tune->tried, tune->winner));
     if (!earlier_failure.empty()) {
         all.insert(all.begin(),
                    fmt::format("passed on attempt {}; was {}", attempt, earlier_failure));

@@ -139,6 +139,7 @@ struct Record : Outcome {
     double duration_s = 0;
     std::string reproduce;
     std::optional<Versus> versus;
+    std::optional<TuneSummary> tune;
 
     [[nodiscard]] bool failed_unexpectedly() const { return is_failure(status) && !expected; }
     [[nodiscard]] bool passed_unexpectedly() const {

@@ -91,6 +91,8 @@ inline constexpr auto setting_table = [] {
         choice_setting<Affinity>("affinity", 0, "Whether a CPU driver's threads are kept apart"),
         {"versus", text, grouping, "The axis whose values are measured in turns and compared"},
         {"expect_failure", reason, judging, "The reason for a known failure"},
+        {"tune", structure, 0, "Params and settings among which to search for the fastest"},
+        {"where", structure, 0, "Expressions that a case's size and params must meet"},
         {"min_devices", structure, 0, "Refuses the run if the job has fewer devices"},
         {"include", structure, whole_job, "Cases to add"},
         {"exclude", structure, whole_job, "Cases to drop"},

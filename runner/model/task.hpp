@@ -26,12 +26,13 @@ enum class Request : std::uint8_t {
     close,
     peak,
     probe,
-    signatures
+    signatures,
+    build
 };
 
 constexpr auto names_of(Request /*set*/) {
-    return std::array{"devices", "describe", "exports", "plan",  "open",
-                      "sample",  "close",    "peak",    "probe", "signatures"};
+    return std::array{"devices", "describe", "exports", "plan",       "open", "sample",
+                      "close",   "peak",     "probe",   "signatures", "build"};
 }
 
 /// A case with all that a worker needs to open it.
@@ -43,6 +44,8 @@ struct Task {
     Settings settings;
     std::optional<Description> description;  ///< In place of a plugin.
     std::string keep_builds;
+    Values reference_params;  ///< Those that the reference sees in place of the case's.
+    bool is_trial = false;    ///< It saves nothing, and takes over what the last trial made.
 };
 
 inline Task task_for(const Case& which) {
@@ -53,7 +56,9 @@ inline Task task_for(const Case& which) {
             which.params,
             which.settings(),
             plugin.description ? std::optional{*plugin.description} : std::nullopt,
-            which.job->keep_builds};
+            which.job->keep_builds,
+            which.job->reference_params,
+            which.is_trial};
 }
 
 /// Iterations of an open case. Closing it takes one more, which is always verified.

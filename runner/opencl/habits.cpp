@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t trial_bytes = 1U << 20U;
 constexpr std::chrono::nanoseconds pause = std::chrono::milliseconds{1};
 
-struct Trial {
+struct TimedCommand {
     cl::Event event;
     double wall_ns = 0;
     bool ran_at_once = false;
@@ -28,8 +28,8 @@ double processor_seconds(clockid_t whose) {
     return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
 }
 
-Trial try_a_fill(const cl::CommandQueue& queue, const cl::Buffer& buffer) {
-    Trial trial;
+TimedCommand try_a_fill(const cl::CommandQueue& queue, const cl::Buffer& buffer) {
+    TimedCommand trial;
     const auto start = Clock::now();
     const double all_before = processor_seconds(CLOCK_PROCESS_CPUTIME_ID);
     const double own_before = processor_seconds(CLOCK_THREAD_CPUTIME_ID);
@@ -46,7 +46,8 @@ Trial try_a_fill(const cl::CommandQueue& queue, const cl::Buffer& buffer) {
 }
 
 /// Lenient, since clocks drift and tick coarsely: stubs are off by orders of magnitude.
-std::string fault_in_timestamps(const Trial& first, const Trial& last, cl_ulong tick_ns) {
+std::string fault_in_timestamps(const TimedCommand& first, const TimedCommand& last,
+                                cl_ulong tick_ns) {
     constexpr cl_ulong shortest_fill_ns = 50;
     const auto earlier = first.event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
     const auto start = last.event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
@@ -67,12 +68,12 @@ std::string fault_in_timestamps(const Trial& first, const Trial& last, cl_ulong 
 DriverHabits find_habits(const cl::Context& context, const cl::Device& device) {
     const cl::CommandQueue queue{context, device, CL_QUEUE_PROFILING_ENABLE};
     const cl::Buffer buffer{context, CL_MEM_READ_WRITE, trial_bytes};
-    std::vector<Trial> trials{try_a_fill(queue, buffer), try_a_fill(queue, buffer)};
+    std::vector<TimedCommand> trials{try_a_fill(queue, buffer), try_a_fill(queue, buffer)};
     std::this_thread::sleep_for(pause);
     trials.push_back(try_a_fill(queue, buffer));
 
     DriverHabits habits;
-    habits.runs_at_once = std::ranges::count(trials, true, &Trial::ran_at_once) >= 2;
+    habits.runs_at_once = std::ranges::count(trials, true, &TimedCommand::ran_at_once) >= 2;
     std::size_t tick_ns = 0;
     clGetDeviceInfo(device(), CL_DEVICE_PROFILING_TIMER_RESOLUTION, sizeof(tick_ns), &tick_ns,
                     nullptr);

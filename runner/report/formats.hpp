@@ -29,5 +29,7 @@ std::string csv_report(const Report& report);
 std::string junit_report(const Report& report);
 std::string markdown_report(const Report& report);
 std::string gbench_report(const Report& report);
+/// The trials of the latest run, in the open format of auto-tuners.
+std::string t4_report(const Report& report);
 
 }  // namespace runner

@@ -1,6 +1,7 @@
 #include "report/table.hpp"
 
 #include "report/build_table.hpp"
+#include "report/tuning_text.hpp"
 #include "report/versus_table.hpp"
 #include "text/text.hpp"
 #include "text/units.hpp"
@@ -225,6 +226,7 @@ void print_tables(const LastAttempts& records, const Style& style, bool verbose,
     });
     BuildTables pairs;
     VersusTables contests;
+    bool any_tuned = false;
     TablePrinter printer{style, print, verbose};
     Columns winners{"llrrl", {"job", "device", "size", "median", "settings"}};
     records.for_each([&](const Record& record) {
@@ -233,6 +235,7 @@ void print_tables(const LastAttempts& records, const Style& style, bool verbose,
         const bool won = beaten && *beaten + 1 == sweep_size;
         printer.add(record, won ? sweep_size : 0);
         contests.add(record);
+        any_tuned = any_tuned || record.tune;
         if (!record.versus || record.versus->axis != "build") pairs.add(record, builds.of(record));
         if (!beaten) return;
         const std::string outcome = won ? settings_text(record.settings)
@@ -247,6 +250,8 @@ void print_tables(const LastAttempts& records, const Style& style, bool verbose,
     if (!winners.empty()) print(style.strong("Fastest of each sweep\n") + winners.text() + "\n");
     print(pairs.text(style));
     print(contests.text(style));
+    if (any_tuned)
+        records.for_each([&](const Record& record) { print(tuning_text(record, style)); });
 }
 
 void print_failures(const LastAttempts& records, const Style& style, const Print& print) {

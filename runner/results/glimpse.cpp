@@ -36,6 +36,7 @@ public:
         if (is("status")) status = value;
         if (is("experiment")) glimpse.retest = value == name_of(Experiment::retest);
         if (is("kernel_digest")) glimpse.kernel_digest = value;
+        if (depth_ == 2 && keys_[2] == "winner" && keys_[1] == "tune") glimpse.winner = value;
         RecordedDevice& device = glimpse.device;
         if (is_of_device("label")) device.label = value;
         if (is_of_device("name")) device.name = value;

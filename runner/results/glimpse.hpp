@@ -12,6 +12,7 @@ struct Glimpse {
     bool not_run = false;
     bool retest = false;
     std::string kernel_digest;
+    std::string winner;  ///< Of a tuned case.
     RecordedDevice device;
     std::vector<std::pair<std::string, double>> medians_ns;  ///< By phase.
 };

@@ -3,6 +3,7 @@
 #include "model/error.hpp"
 #include "results/folder.hpp"
 #include "results/same_run.hpp"
+#include "results/trials.hpp"
 #include "text/text.hpp"
 
 #include <map>
@@ -126,7 +127,9 @@ Merged merge_shards(const std::vector<std::string>& shards, const fs::path& out,
             shard.folder, [](const std::string& /*said_before*/) {},
             [&](const Record& /*record*/, const Line& line) { lines.append(line.text) += '\n'; });
         folder.append_lines(lines);
+        append_trials(out, read_trials(shard.folder, warn));
     }
+    write_best(out);
     folder.write_run_file(info);
     return merged;
 }

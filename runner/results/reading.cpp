@@ -66,8 +66,8 @@ bool is_stub(const fs::path& folder) {
 }
 
 void for_each_line(const fs::path& folder, const Warn& warn,
-                   const std::function<void(Line&)>& parse) {
-    const fs::path path = folder / records_file;
+                   const std::function<void(Line&)>& parse, const char* file) {
+    const fs::path path = folder / file;
     std::ifstream in = open_records(path);
     Line line;
     std::streamoff next = 0;

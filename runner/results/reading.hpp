@@ -35,7 +35,7 @@ struct Line {
 /// Calls `parse` for each line of results.jsonl. If that throws anything but a `Refusal`, the line
 /// goes to `warn` as damaged, and the rest are still read.
 void for_each_line(const fs::path& folder, const Warn& warn,
-                   const std::function<void(Line&)>& parse);
+                   const std::function<void(Line&)>& parse, const char* file = records_file);
 
 using RecordVisitor = std::function<void(Record&&, const Line&)>;
 

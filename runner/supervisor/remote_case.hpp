@@ -15,6 +15,10 @@ public:
     RemoteCase(WorkerProcess& worker, const Case& which);
 
     void sample(Sampling sampling);
+    /// The steps from now on have this long, within the case's `timeout`.
+    void allow(double seconds) {
+        deadline_.limit_s = std::min(timeout_s_, deadline_.spent_s + seconds);
+    }
     /// Takes one more sample, and verifies it.
     void close(bool muted = false);
 
@@ -37,6 +41,7 @@ private:
 
     WorkerProcess* worker_;
     Deadline deadline_;
+    double timeout_s_ = deadline_.limit_s;
     Clock::time_point opened_ = Clock::now();
     Record record_;
     std::uint64_t handle_ = 0;

@@ -43,6 +43,7 @@ Json axes_json(const Job& job, const Axes& axes, Form form) {
 Json job_json(const ResolvedJob& resolved, Form form) {
     const Job& job = *resolved.job;
     Json json{{"name", job.name}, {"plugin", job.plugin->name}};
+    if (job.tune) json["tune"] = job.tune->text;
     if (job.plugin->description) json["workload"] = job.plugin->description->digest;
     for (const Setting& row : setting_table) {
         if (row.has(trait::axis)) continue;
@@ -86,7 +87,9 @@ std::string config_digest(const std::vector<Case>& cases, const RunFiles& files)
     Digest digest;
     for (const Case* which : sorted) {
         std::string& method = methods[which->job.get()];
-        if (method.empty()) method = method_text(which->job->settings);
+        if (method.empty())
+            method = method_text(which->job->settings) +
+                     (which->job->tune ? which->job->tune->text : "");
         digest.add(which->id + "\n").add(method).add(files.kernel_digest(*which));
     }
     return digest.hex();

@@ -24,6 +24,22 @@ std::string kernels_key(const Case& which) {
                   "\n");
 }
 
+/// The case, and for a tuned one a case with each `kernel` and `build_options` that it may try.
+std::vector<Case> with_each_program(const Case& which) {
+    std::vector<Case> all{which};
+    if (!which.job->tune) return all;
+    for (const TunedAxis& axis : which.job->tune->axes) {
+        if (axis.setting == nullptr || !axis.setting->has(trait::tuning)) continue;
+        std::vector<Value> values = axis.values;
+        if (axis.fallback) values.push_back(*axis.fallback);
+        for (const Case& earlier : std::vector{all}) {
+            for (const Value& value : values)
+                all.emplace_back(earlier).axes.set(*axis.setting, value);
+        }
+    }
+    return all;
+}
+
 /// Every program that the case builds. Only the values of its defines can name a header.
 std::vector<SourceRequest> programs_of(const Description& description, const SourceRequest& asked) {
     SourceRequest own{.file = description.source, .code = description.code};
@@ -54,8 +70,10 @@ std::vector<SourceRequest> programs_of(const Description& description, const Sou
 RunFiles::RunFiles(std::span<const Case> cases) {
     for (const Case& which : cases) {
         plugin_digest(*which.job->plugin);
-        const auto [kernels, fresh] = kernels_.try_emplace(kernels_key(which));
-        if (fresh) kernels->second = read_kernels(which);
+        for (const Case& variant : with_each_program(which)) {
+            const auto [kernels, fresh] = kernels_.try_emplace(kernels_key(variant));
+            if (fresh) kernels->second = read_kernels(variant);
+        }
         for (const std::string& input : data_inputs(which)) {
             by_name_["input " + printable(which.job->file_label(input))].insert(watch(input));
         }
@@ -161,7 +179,9 @@ void RunFiles::refuse_if_changed(const Case& which) {
             file.string()};
     };
     for (const fs::path& file : plugins_.at(which.job->plugin->identity()).files) check(file);
-    for (const fs::path& file : kernels_.at(kernels_key(which)).files) check(file);
+    for (const Case& variant : with_each_program(which)) {
+        for (const fs::path& file : kernels_.at(kernels_key(variant)).files) check(file);
+    }
     for (const std::string& file : data_inputs(which)) check(file);
 }
 

@@ -33,6 +33,14 @@ double estimated_cost(const Case& which) {
     const double checks = settings.choice<Verify>("verify") == Verify::every ? iterations : 1;
     const auto warmup = static_cast<double>(settings.count("warmup"));
     constexpr double turns_s = 2;
+    if (const auto& tune = which.job->tune) {
+        double combinations = 1;
+        for (const TunedAxis& axis : tune->axes)
+            combinations *= static_cast<double>(axis.values.size());
+        const double seconds = std::min(combinations, static_cast<double>(tune->trials)) *
+                               (0.5 + 8 * iteration + check);
+        return turns_s + (tune->seconds > 0 ? std::min(seconds, tune->seconds) : seconds);
+    }
     return (which.contest != 0 ? turns_s : 0.01) + (iterations + warmup) * iteration +
            checks * check;
 }

@@ -84,11 +84,11 @@ void Bench::reset(bool verified) {
     timeline_->wait();
 }
 
-ProgramRequest Bench::under_test(ProgramRequest request) const {
-    request.build = task_.settings.choice<Build>("build");
-    request.replacement = task_.settings.text("kernel");
-    request.options = task_.settings.text("build_options");
-    request.include_root = task_.settings.text("include_root");
+ProgramRequest with_settings(ProgramRequest request, const Settings& settings) {
+    request.build = settings.choice<Build>("build");
+    request.replacement = settings.text("kernel");
+    request.options = settings.text("build_options");
+    request.include_root = settings.text("include_root");
     return request;
 }
 

@@ -15,6 +15,9 @@
 
 namespace runner {
 
+/// With a case's `build`, `kernel` and `build_options`.
+ProgramRequest with_settings(ProgramRequest request, const Settings& settings);
+
 class Bench {
 public:
     /// Skips the case unless what it `planned` fits. What is learnt of the case goes into `outcome`
@@ -38,8 +41,9 @@ public:
     /// Sets the case's memory back for an iteration.
     void reset(bool verified);
 
-    /// With the case's `build`, `kernel` and `build_options`.
-    [[nodiscard]] ProgramRequest under_test(ProgramRequest request) const;
+    [[nodiscard]] ProgramRequest under_test(ProgramRequest request) const {
+        return with_settings(std::move(request), task_.settings);
+    }
     /// A program that is `counted` goes into the case's digest and build time.
     Program program(ProgramRequest request, bool counted);
     cl_kernel kernel(const Program& program, const std::string& name);

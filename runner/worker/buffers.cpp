@@ -56,6 +56,10 @@ cl_mem Buffers::create(const std::string& name, Role role, std::uint64_t bytes,
         pool_->push_back(pooled);
     }
     Entry& entry = entries_.emplace_back(Entry{pooled, name, role});
+    if (role == Role::state) {
+        entry.parking = std::make_shared<cl::Buffer>();
+        claim(entry);
+    }
     if (contents == nullptr) {
         // An output is poisoned before its first use.
         if (role != Role::output) set_all(entry, std::byte{0});
@@ -70,7 +74,9 @@ cl_mem Buffers::create(const std::string& name, Role role, std::uint64_t bytes,
 std::shared_ptr<PooledBuffer> Buffers::take_over(Role role, std::uint64_t bytes,
                                                  const std::vector<std::size_t>& piece_hashes) {
     std::erase_if(*pool_, [](const auto& held) { return held.expired(); });
-    if (role == Role::state) return nullptr;
+    // Where a counter lies in a GPU's cache moves a scan by 1%. Larger state would be slow to swap.
+    constexpr std::uint64_t largest_state = 4U << 20U;
+    if (role == Role::state && bytes > largest_state) return nullptr;
     for (const auto& held : *pool_) {
         std::shared_ptr<PooledBuffer> other = held.lock();
         if (other->role != role || other->memory.bytes() != bytes ||
@@ -80,6 +86,20 @@ std::shared_ptr<PooledBuffer> Buffers::take_over(Role role, std::uint64_t bytes,
         return other;
     }
     return nullptr;
+}
+
+void Buffers::claim(const Entry& entry) {
+    const std::shared_ptr<cl::Buffer> other = entry.pooled->holder.lock();
+    if (other == entry.parking) return;
+    const GuardedBuffer& memory = entry.memory();
+    if (other) {
+        if ((*other)() == nullptr)
+            *other = {session_->context(), CL_MEM_READ_WRITE, memory.bytes()};
+        enqueue_copy(*timeline_, memory.handle(), (*other)(), 0, memory.bytes());
+    }
+    if ((*entry.parking)() != nullptr)
+        enqueue_copy(*timeline_, (*entry.parking)(), memory.handle(), 0, memory.bytes());
+    entry.pooled->holder = entry.parking;
 }
 
 bool Buffers::any_is_shared() const {
@@ -120,6 +140,7 @@ void Buffers::set_all(const Entry& entry, std::byte byte) {
 
 void Buffers::reset(bool verified) {
     for (Entry& entry : entries_) {
+        if (entry.parking) claim(entry);
         // No kernel sees what an upload replaces, but a driver may drop the upload.
         const bool replaced = std::exchange(entry.uploaded, false) && !verified;
         if (entry.role == Role::output && !replaced) set_all(entry, poison_byte);

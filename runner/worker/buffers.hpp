@@ -27,6 +27,8 @@ struct PooledBuffer {
     GuardedBuffer memory;
     Role role;
     std::vector<std::size_t> piece_hashes;  ///< Of an input.
+    /// Of state: where the contents are put by while another case uses the memory.
+    std::weak_ptr<cl::Buffer> holder{};
 };
 
 /// The buffers of a worker's open cases. Cases that take turns share those that are alike, since
@@ -72,6 +74,7 @@ private:
         std::pair<cl_kernel, cl_uint> argument{};
         /// The host overwrote all of it before the last iteration's first launch.
         bool uploaded = false;
+        std::shared_ptr<cl::Buffer> parking{};  ///< Of state. It is made when it is first needed.
 
         [[nodiscard]] GuardedBuffer& memory() const { return pooled->memory; }
     };
@@ -79,6 +82,8 @@ private:
     /// Null if the pool has none that this case could use.
     std::shared_ptr<PooledBuffer> take_over(Role role, std::uint64_t bytes,
                                             const std::vector<std::size_t>& piece_hashes);
+    /// Puts another case's state by, and this case's in its place.
+    void claim(const Entry& entry);
     Entry* find(cl_mem buffer);
     void set_all(const Entry& entry, std::byte byte);
     [[nodiscard]] std::string title(const Entry& entry) const;

@@ -16,11 +16,13 @@ constexpr std::uint64_t piece_bytes = 8U << 20U;
 
 }  // namespace
 
-DescribedWorkload::DescribedWorkload(const Task& task, Outcome& outcome)
+DescribedWorkload::DescribedWorkload(const Task& task, Outcome& outcome,
+                                     std::shared_ptr<TrialMemory>& kept)
     : description_{task.description.value()},
       layout_{description_, task.size, task.params},
       outcome_{&outcome},
-      checks_{task.settings.choice<Verify>("verify") != Verify::none} {}
+      checks_{task.settings.choice<Verify>("verify") != Verify::none},
+      kept_{&kept} {}
 
 DescribedWorkload::~DescribedWorkload() {
     if (bench_ != nullptr) bench_->timeline().abandon();
@@ -61,9 +63,10 @@ void DescribedWorkload::check_settings_act() {
 void DescribedWorkload::set_up(Bench& bench) {
     bench_ = &bench;
     check_settings_act();
+    take_trial_memory();
     {
         const Activity activity{"making the buffers' contents"};
-        arrays_ = std::make_unique<DeviceArrays>(bench, layout_);
+        arrays_ = std::make_unique<DeviceArrays>(bench, layout_, memory_.get());
     }
     if (layout_.buffers.empty()) outcome_->guarded = true;
     steps_ = std::make_unique<StepRunner>(bench, layout_, *arrays_, true);
@@ -80,38 +83,108 @@ void DescribedWorkload::set_up(Bench& bench) {
         if (shape.has_init) upload.bytes += shape.bytes();
         if (!description_.buffers[i].is_result()) continue;
         download.bytes += shape.bytes();
-        results_.push_back({i, arrays_->host_array(i, true)});
+        results_.push_back({i, arrays_->result_array(i)});
     }
     outcome_->verified = checks_;
-    if (checks_ && !layout_.reference.empty()) run_reference();
+    const bool has_reference = checks_ && !layout_.reference.empty();
+    if (memory_ && memory_->is_complete) {
+        reference_kernels_ = memory_->reference_kernels;
+        reference_trace_ = memory_->reference_trace;
+    } else if (has_reference) {
+        run_reference();
+    }
+    if (memory_ && !memory_->is_complete) {
+        for (const Result& result : results_) {
+            if (!description_.buffers[result.name].has_expect()) continue;
+            bench.reserve(0, result.array.bytes());
+            Array whole = result.array;
+            whole.data = memory_->arrays.create(HostMemory::pageable, whole.bytes(), false).data();
+            make_expected(result, memory_->expected[result.name] = whole, 0);
+        }
+        memory_->reference_kernels = reference_kernels_;
+        memory_->reference_trace = reference_trace_;
+        memory_->is_complete = true;
+    }
+    if (has_reference) judge_reference();
+}
+
+void DescribedWorkload::take_trial_memory() {
+    const Task& task = bench_->task();
+    if (!task.is_trial) return kept_->reset();
+    std::string key = fmt::format("{} {} {} {}", description_.digest, description_.folder,
+                                  task.size, task.settings.count("seed"));
+    Values untuned = task.reference_params;
+    untuned.insert(task.params.begin(), task.params.end());
+    for (const auto& [name, value] : untuned) key += fmt::format(" {}={}", name, to_text(value));
+    for (const std::string& name : names_used(description_).in_contents) {
+        if (task.params.contains(name))
+            key += fmt::format(" {}={}", name, to_text(task.params.at(name)));
+    }
+    for (std::size_t i = 0; i < layout_.buffers.size(); ++i) {
+        const BufferShape& shape = layout_.scope.buffers[i];
+        if (shape.has_init || description_.buffers[i].is_result())
+            key += fmt::format(" {} {}", shape.type.name(), shape.count);
+    }
+    if (!*kept_ || (*kept_)->key != key) {
+        kept_->reset();
+        *kept_ = std::make_shared<TrialMemory>(bench_->session(), key);
+    }
+    memory_ = *kept_;
 }
 
 void DescribedWorkload::run_reference() {
-    StepRunner reference{*bench_, layout_, *arrays_, false};
-    const auto trace_of = [&](StepRunner& steps) {
-        bench_->reset(true);
-        arrays_->upload();
-        return steps.run_and_trace();
-    };
-    const std::string trace = trace_of(reference);
+    Values params = bench_->task().reference_params;
+    params.insert(layout_.scope.params.begin(), layout_.scope.params.end());
+    // A tuned param's default may give the buffers other sizes.
+    const bool apart = params != layout_.scope.params;
+    Layout& layout = apart ? reference_layout_.emplace(description_, size(), params) : layout_;
+    if (apart) reference_arrays_ = std::make_unique<DeviceArrays>(*bench_, layout, nullptr);
+    DeviceArrays& arrays = apart ? *reference_arrays_ : *arrays_;
+    StepRunner reference{*bench_, layout, arrays, false};
+    bench_->reset(true);
+    arrays.upload();
+    reference_trace_ = reference.run_and_trace();
+    reference_kernels_ = reference.kernels();
     for (Result& result : results_) {
         if (!description_.buffers[result.name].expects_reference()) continue;
-        const std::string& name = layout_.scope.buffers[result.name].name;
+        const BufferShape& shape = layout.scope.buffers[result.name];
+        if (shape.bytes() != result.array.bytes()) {
+            throw CaseFailure{
+                Status::error,
+                "the size of {} depends on a tuned param, so the reference's is another",
+                shape.name};
+        }
         result.reference =
-            bench_->buffer(name + " of the reference", Role::state, result.array.bytes(), nullptr);
-        enqueue_copy(bench_->timeline(), arrays_->handle(result.name), result.reference, 0,
-                     result.array.bytes());
+            bench_->buffer(shape.name + " of the reference", Role::state, shape.bytes(), nullptr);
+        enqueue_copy(bench_->timeline(), arrays.handle(result.name), result.reference, 0,
+                     shape.bytes());
     }
     try {
         bench_->buffers().check_guards();
     } catch (const CaseFailure& failure) {
         throw CaseFailure{Status::error, "in the reference: {}", failure.what()};
     }
-    if (!steps_->has_kernels_of(reference) || trace_of(*steps_) != trace) return;
+}
+
+void DescribedWorkload::judge_reference() {
+    if (steps_->kernels() != reference_kernels_) return;
+    bench_->reset(true);
+    arrays_->upload();
+    if (steps_->run_and_trace() != reference_trace_) return;
     outcome_->warn(
         "the reference is the very same launches of the same program, and proves nothing");
     outcome_->verified = std::ranges::any_of(
         layout_.buffers, [](const ReadyBuffer& buffer) { return buffer.expect.has_value(); });
+}
+
+void DescribedWorkload::make_expected(const Result& result, const Array& piece,
+                                      std::uint64_t first) {
+    if (std::optional<Contents>& expect = layout_.buffers[result.name].expect) {
+        return expect->make(piece, first, bench_->task().settings.count("seed"),
+                            {{}, &arrays_->initial()});
+    }
+    enqueue_read(bench_->timeline(), result.reference, first * piece.type.bytes(), bytes_of(piece));
+    bench_->timeline().wait();
 }
 
 void DescribedWorkload::download() {
@@ -142,21 +215,18 @@ void DescribedWorkload::run() {
 
 Differences DescribedWorkload::compare(const Result& result, std::byte poison,
                                        Differences* initial) {
-    ReadyBuffer& buffer = layout_.buffers[result.name];
+    const ReadyBuffer& buffer = layout_.buffers[result.name];
     const bool poisoned = !layout_.scope.buffers[arrays_->origin(result.name)].has_init;
     Differences differences{buffer.tolerance, poisoned ? std::optional{poison} : std::nullopt};
     const ElementType type = result.array.type;
     const std::uint64_t at_a_time = std::min(result.array.count, piece_bytes / type.bytes());
-    std::vector<std::byte> room(at_a_time * type.bytes());
+    std::vector<std::byte> room(memory_ ? 0 : at_a_time * type.bytes());
     for (std::uint64_t first = 0; first < result.array.count; first += at_a_time) {
-        const Array expected{type, std::min(at_a_time, result.array.count - first), room.data()};
-        if (buffer.expect) {
-            buffer.expect->make(expected, first, bench_->task().settings.count("seed"),
-                                {{}, &arrays_->initial()});
+        Array expected{type, std::min(at_a_time, result.array.count - first), room.data()};
+        if (memory_) {
+            expected.data = memory_->expected.at(result.name).data + first * type.bytes();
         } else {
-            enqueue_read(bench_->timeline(), result.reference, first * type.bytes(),
-                         bytes_of(expected));
-            bench_->timeline().wait();
+            make_expected(result, expected, first);
         }
         const auto piece_of = [&](const Array& whole) {
             return Array{type, expected.count, whole.data + first * type.bytes()};

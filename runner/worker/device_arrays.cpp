@@ -4,8 +4,9 @@
 
 namespace runner {
 
-DeviceArrays::DeviceArrays(Bench& bench, Layout& layout)
+DeviceArrays::DeviceArrays(Bench& bench, Layout& layout, TrialMemory* memory)
     : bench_{&bench},
+      memory_{memory},
       shapes_{&layout.scope.buffers},
       host_memory_{bench.task().device.shares_host_memory ? HostMemory::pageable
                                                           : HostMemory::pinned},
@@ -14,12 +15,31 @@ DeviceArrays::DeviceArrays(Bench& bench, Layout& layout)
     for (const BufferShape& shape : *shapes_) {
         const std::size_t name = handles_.size();
         handles_.push_back(bench.buffer(shape.name, Role::output, shape.bytes(), nullptr));
-        initial_.arrays.push_back(shape.has_init ? host_array(name, false) : Array{});
-        if (auto& init = layout.buffers[name].init) {
-            init->make(initial_.arrays.back(), 0, bench.task().settings.count("seed"),
-                       {{}, &initial_});
+        Array& contents = initial_.arrays.emplace_back();
+        std::optional<Contents>& init = layout.buffers[name].init;
+        if (!init) continue;
+        if (memory != nullptr && memory->initial.contains(name)) {
+            contents = memory->initial.at(name);
+            continue;
         }
+        contents = memory != nullptr ? kept_array(name) : host_array(name, false);
+        init->make(contents, 0, bench.task().settings.count("seed"), {{}, &initial_});
+        if (memory != nullptr) memory->initial[name] = contents;
     }
+}
+
+Array DeviceArrays::kept_array(std::size_t name) {
+    const BufferShape& shape = (*shapes_)[name];
+    bench_->reserve(0, shape.bytes());
+    return shape.over(memory_->arrays.create(host_memory_, shape.bytes(), false).data());
+}
+
+Array DeviceArrays::result_array(std::size_t name) {
+    if (memory_ == nullptr) return host_array(name, true);
+    if (!memory_->results.contains(name)) memory_->results[name] = kept_array(name);
+    const Array& array = memory_->results.at(name);
+    std::ranges::fill(bytes_of(array), poison_byte);
+    return array;
 }
 
 Array DeviceArrays::host_array(std::size_t name, bool is_output) {

@@ -3,6 +3,7 @@
 
 #include "described/layout.hpp"
 #include "worker/bench.hpp"
+#include "worker/trial_memory.hpp"
 
 namespace runner {
 
@@ -18,8 +19,8 @@ struct HostReader : BufferReader {
 /// As a reader, it waits for the device.
 class DeviceArrays : public BufferReader {
 public:
-    /// Makes the buffers and their initial contents.
-    DeviceArrays(Bench& bench, Layout& layout);
+    /// Makes the buffers, and their initial contents unless `memory` has them. That may be null.
+    DeviceArrays(Bench& bench, Layout& layout, TrialMemory* memory);
 
     /// Gives each buffer its own name back, and enqueues its initial contents.
     void upload();
@@ -34,6 +35,8 @@ public:
     [[nodiscard]] HostMemory host_memory() const { return host_memory_; }
     /// Room on the host for a buffer of that name.
     Array host_array(std::size_t name, bool is_output);
+    /// The same, poisoned, for its result.
+    Array result_array(std::size_t name);
 
     const std::byte* component(std::size_t buffer, std::uint64_t index) override;
     /// After any command, what has been read may be out of date.
@@ -46,7 +49,10 @@ private:
         std::vector<std::byte> bytes;
     };
 
+    Array kept_array(std::size_t name);
+
     Bench* bench_;
+    TrialMemory* memory_;
     const std::vector<BufferShape>* shapes_;
     HostMemory host_memory_;
     std::vector<cl_mem> handles_;

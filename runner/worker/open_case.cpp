@@ -7,8 +7,9 @@
 namespace runner {
 namespace {
 
-std::unique_ptr<Workload> make_workload(const Task& task, Outcome& outcome) {
-    if (task.description) return std::make_unique<DescribedWorkload>(task, outcome);
+std::unique_ptr<Workload> make_workload(const Task& task, Outcome& outcome, Commons& commons) {
+    if (task.description)
+        return std::make_unique<DescribedWorkload>(task, outcome, commons.of_trials);
     return std::make_unique<PluginWorkload>(task, outcome);
 }
 
@@ -31,6 +32,8 @@ Step OpenCase::attempt(const std::function<void(Step&)>& action) {
         outcome_.reason = bounded_reason(failure.what());
         step.harmless = failure.harmless;
     } catch (...) {
+        // A description's fault, found before anything had touched the device.
+        step.harmless = !workload_ && describes_;
         outcome_.reason = bounded_reason(current_error_text());
     }
     outcome_.outputs.clear();
@@ -39,11 +42,12 @@ Step OpenCase::attempt(const std::function<void(Step&)>& action) {
     return step;
 }
 
-Step OpenCase::open(const Task& task, BufferPool& pool, const std::function<Session&()>& session) {
+Step OpenCase::open(const Task& task, Commons& commons, const std::function<Session&()>& session) {
     return attempt([&](Step& step) {
-        workload_ = make_workload(task, outcome_);
+        describes_ = task.description.has_value();
+        workload_ = make_workload(task, outcome_, commons);
         const MemoryNeed planned = workload_->plan();
-        workload_->set_up(bench_.emplace(task, session(), pool, planned, outcome_));
+        workload_->set_up(bench_.emplace(task, session(), commons.buffers, planned, outcome_));
         step.shared_bytes = bench_->buffers().taken_over_bytes();
         publish(outcome_);
     });
@@ -63,7 +67,7 @@ Step OpenCase::sample(const Sampling& sampling) {
 Step OpenCase::close(const Sampling& sampling) {
     return attempt([&](Step& step) {
         iterate(sampling, true);
-        workload_->save();
+        if (!bench_->task().is_trial) workload_->save();
         step.ended = true;
         step.outcome = outcome_;
         step.outcome.status = Status::passed;
@@ -115,7 +119,8 @@ void OpenCase::verify() {
 
 Planned plan_case(const Task& task) {
     Outcome unused;
-    const std::unique_ptr<Workload> workload = make_workload(task, unused);
+    Commons none;
+    const std::unique_ptr<Workload> workload = make_workload(task, unused, none);
     try {
         const MemoryNeed need = workload->plan();
         return {workload->size(), need.device_bytes, ""};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "system/core_times.hpp"
+#include "worker/trial_memory.hpp"
 #include "worker/workload.hpp"
 
 #include <functional>
@@ -10,11 +11,17 @@
 
 namespace runner {
 
+/// What a worker's cases have in common.
+struct Commons {
+    BufferPool buffers;
+    std::shared_ptr<TrialMemory> of_trials;
+};
+
 /// Any failure ends the case, and becomes the status of the step's outcome.
 class OpenCase {
 public:
     /// Plans and sets up. `session` opens the device when it is first needed.
-    Step open(const Task& task, BufferPool& pool, const std::function<Session&()>& session);
+    Step open(const Task& task, Commons& commons, const std::function<Session&()>& session);
     Step sample(const Sampling& sampling);
     /// Takes a last sample, verifies it, and saves the outputs.
     Step close(const Sampling& sampling);
@@ -28,6 +35,7 @@ private:
     std::optional<Bench> bench_;
     std::unique_ptr<Workload> workload_;
     std::optional<CoreTimes> first_core_times_;
+    bool describes_ = false;
     bool has_run_ = false;
 };
 

@@ -10,6 +10,7 @@
 #include "worker/bandwidth.hpp"
 #include "worker/open_case.hpp"
 #include "worker/signatures.hpp"
+#include "worker/step_runner.hpp"
 
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -63,6 +64,7 @@ public:
             case Request::peak: return measure_peak(session(body.get<Device>()));
             case Request::probe: probe(session(body.get<Device>())); return true;
             case Request::signatures: return signatures(body);
+            case Request::build: build(body.get<Task>()); return true;
             case Request::open: return open(body.get<Task>());
             case Request::sample:
             case Request::close: break;
@@ -83,9 +85,18 @@ private:
         return read_signatures(open, request, open.builder().program(request));
     }
 
+    /// Only so that the driver's cache has the programs when another worker needs them.
+    void build(const Task& task) {
+        const Layout layout{task.description.value(), task.size, task.params};
+        for_each_step(layout.description.steps, [&](const StepSpec& step) {
+            if (step.kind == StepKind::launch)
+                session(task.device).builder().program(program_of(step, layout, &task.settings));
+        });
+    }
+
     Step open(const Task& task) {
         const std::uint64_t handle = ++opened_;
-        return settled(handle, cases_[handle].open(task, pool_, [&]() -> Session& {
+        return settled(handle, cases_[handle].open(task, commons_, [&]() -> Session& {
             return session(task.device);
         }));
     }
@@ -102,7 +113,7 @@ private:
     }
 
     std::optional<Session> session_;
-    BufferPool pool_;
+    Commons commons_;
     std::map<std::uint64_t, OpenCase> cases_;
     std::uint64_t opened_ = 0;
 };

@@ -26,10 +26,10 @@ void StepRunner::prepare(std::vector<ReadyStep>& steps) {
     }
 }
 
-ProgramRequest StepRunner::request_for(const StepSpec& launch) const {
-    const Description& description = layout_->description;
-    ProgramRequest request{.prelude = layout_->prelude, .compiles = true};
-    if (under_test_) request = bench_->under_test(request);
+ProgramRequest program_of(const StepSpec& launch, const Layout& layout, const Settings* settings) {
+    const Description& description = layout.description;
+    ProgramRequest request{.prelude = layout.prelude, .compiles = true};
+    if (settings != nullptr) request = with_settings(request, *settings);
     if (launch.build_options) {
         request.options = *launch.build_options;
         request.include_root = description.folder;
@@ -42,7 +42,7 @@ ProgramRequest StepRunner::request_for(const StepSpec& launch) const {
         request.code_line = description.code_line;
     }
     // The job's `build` is about the job's own kernel, and a module has no other way.
-    const bool own_file = !under_test_ || !launch.source.empty();
+    const bool own_file = settings == nullptr || !launch.source.empty();
     if (own_file && request.build == Build::source && is_module_path(request.replacement))
         request.build = Build::spirv;
     return request;
@@ -53,7 +53,8 @@ void StepRunner::bind(ReadyStep& launch) {
     const auto [entry, fresh] = programs_.try_emplace({spec.source, spec.build_options});
     Built& built = entry->second;
     if (fresh) {
-        const ProgramRequest request = request_for(spec);
+        const ProgramRequest request =
+            program_of(spec, *layout_, under_test_ ? &bench_->task().settings : nullptr);
         built.program = bench_->program(request, under_test_);
         built.signatures = read_signatures(bench_->session(), request, built.program);
     }
@@ -170,7 +171,11 @@ void StepRunner::set_argument(const ReadyStep& step, cl_kernel kernel, cl_uint i
         value = bytes.data();
     }
     trace_value(size);
-    if (value != nullptr) trace({static_cast<const std::byte*>(value), size});
+    if (argument.kind() == Argument::Kind::buffer) {
+        trace_value(arrays_->origin(argument.buffer()));
+    } else if (value != nullptr) {
+        trace({static_cast<const std::byte*>(value), size});
+    }
     if (const cl_int code = clSetKernelArg(kernel, index, size, value); code != CL_SUCCESS) {
         step.spec->arguments[index].at.refuse("argument {} of {}, of {}: {}", index + 1,
                                               step.spec->name.text, counted(size, "byte"),

@@ -8,6 +8,9 @@
 
 namespace runner {
 
+/// `settings` is null for a launch of the reference, on which the job's have no say.
+ProgramRequest program_of(const StepSpec& launch, const Layout& layout, const Settings* settings);
+
 class StepRunner {
 public:
     /// Builds the kernels, and holds each launch against its kernel's signature. The job's
@@ -17,10 +20,8 @@ public:
     void run();
     /// Runs them, and returns a digest of every command with its program and arguments.
     std::string run_and_trace();
-    /// Whether the two can give the same trace.
-    [[nodiscard]] bool has_kernels_of(const StepRunner& other) const {
-        return kernels_ == other.kernels_;
-    }
+    /// With their programs. Two traces can be the same only if these are.
+    [[nodiscard]] const std::set<std::string>& kernels() const { return kernels_; }
 
 private:
     struct Bound {
@@ -34,7 +35,6 @@ private:
     };
 
     void prepare(std::vector<ReadyStep>& steps);
-    [[nodiscard]] ProgramRequest request_for(const StepSpec& launch) const;
     void bind(ReadyStep& launch);
 
     void run(std::vector<ReadyStep>& steps);

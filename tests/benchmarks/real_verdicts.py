@@ -64,7 +64,8 @@ def versus(options: Namespace) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         sizes = [groups + i for i in range(trials(options, 50))]
-        jobs = [{**churn_job(folder, sizes, old=ROUNDS, copy=ROUNDS), "versus": "kernel"}]
+        jobs: list[Json] = [
+            {**churn_job(folder, sizes, old=ROUNDS, copy=ROUNDS), "versus": "kernel"}]
         jobs += [{"plugin": plugin, "build_options": ["", "-DCOPY"], "versus": "build_options",
                   "sizes": [elements + 4096 * i for i in range(trials(options, 25))]}
                  for plugin in ("scan", "dot_prod")]
@@ -95,7 +96,7 @@ def nights(options: Namespace) -> None:
     """Of 50 cases, two are slowed in every other run, which then leaves the history."""
     on_gpu = chosen_device(options)["type"] == "gpu"
     sizes, groups, percent, threshold = (
-        ("2^13..2^24", 4224, 3, "2") if on_gpu else ("2^9..2^20", 8, 30, "5"))
+        ("2^11..2^22", 4224, 3, "2") if on_gpu else ("2^9..2^20", 8, 30, "5"))
     alarms: Counter[str] = Counter()
     caught: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as scratch:

@@ -50,14 +50,16 @@ def history(options: Namespace) -> None:
             red += not run_json([*judge, "--json"])["ok"]
         print(f"history: {red} red nights of 100, judged in {cost_of(judge, None).seconds:.1f} s")
 
-        slowed = chance.sample(range(CASES), 50)
-        folders = [write_run(Path(scratch), night,
-                             [factor * (1.15 if case in slowed else 1)
-                              for case, factor in enumerate(factors())])
-                   for night in (100, 101, 102)]
-        steps = {(step["id"], step["run"]) for step in run_json([*judge, "--json"])["steps"]}
-        dated = sum((f"made/{case}/source/gpu0", Path(folders[0]).name) in steps for case in slowed)
-        print(f"history: {dated} of 50 steps of 15% found in three nights, and dated to the first")
+        dated = 0
+        for _ in range(10):
+            slowed = chance.sample(range(CASES), 50)
+            first, *_later = [write_run(Path(scratch), night,
+                                        [factor * (1.15 if case in slowed else 1)
+                                         for case, factor in enumerate(factors())])
+                              for night in (100, 101, 102)]
+            steps = {(step["id"], step["run"]) for step in run_json([*judge, "--json"])["steps"]}
+            dated += sum((f"made/{case}/source/gpu0", Path(first).name) in steps for case in slowed)
+        print(f"history: {dated} of 500 steps of 15% found in three nights, and dated to the first")
 
         for night in range(365):
             write_run(Path(scratch), night, factors(), phases=3)

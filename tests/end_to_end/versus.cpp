@@ -64,6 +64,13 @@ BOOST_FIXTURE_TEST_CASE(a_fault_is_charged_to_the_side_that_has_it, Sandbox) {
                 mentions(orphan["warnings"][0], "the first side did not pass")));
 }
 
+BOOST_FIXTURE_TEST_CASE(sides_that_share_memory_keep_their_own_state, Sandbox) {
+    const Json all = records_of(
+        "{plugin: scan, size: 99999, verify: every, timeout: 6s, params: {variant: single_pass}, "
+        "queue: [in_order, out_of_order], versus: queue}");
+    BOOST_TEST((all_passed(all, 2) && !all[1]["versus"].contains("process_pairs")), all[1].dump());
+}
+
 BOOST_FIXTURE_TEST_CASE(two_builds_of_a_plugin_take_several_pairs_of_processes, FakeSandbox) {
     expect(
         0,

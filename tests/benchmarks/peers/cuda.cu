@@ -1,5 +1,5 @@
-// CUB's scan, cuBLAS's dot and cudaMemcpy, timed as the runner times its own: between an upload and
-// a download, by the device's clock, and queued behind a spinning kernel.
+// CUB's scan, cuBLAS's dot and gemm, and cudaMemcpy, timed as the runner times its own: between an
+// upload and a download, by the device's clock, and queued behind a spinning kernel.
 #include "peer.hpp"
 
 #include <cublas_v2.h>
@@ -111,6 +111,33 @@ void dot(const peer::Request& request) {
     peer::check_sum<float>(result.host[0], a.host, b.host);
 }
 
+void gemm(const peer::Request& request) {
+    const std::size_t side = request.size;
+    const Mirror<float> a{side * side, 1};
+    const Mirror<float> b{side * side, 2};
+    const Mirror<float> c{side * side, 3};
+    cublasHandle_t handle = nullptr;
+    check(cublasCreate(&handle));
+    // The default mode keeps floats off the tensor cores.
+    check(cublasSetMathMode(handle, CUBLAS_DEFAULT_MATH));
+    const auto upload = [&] {
+        a.upload();
+        b.upload();
+    };
+    const auto kernel = [&] {
+        const int n = static_cast<int>(side);
+        const float one = 1;
+        const float zero = 0;
+        // cuBLAS goes by columns.
+        check(cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, b.device, n, a.device, n,
+                          &zero, c.device, n));
+    };
+    round_trips(request, upload, kernel, [&] { c.download(); });
+    std::vector<float> column(side);
+    for (std::size_t k = 0; k < side; ++k) column[k] = b.host[k * side];
+    peer::check_sum<float>(c.host[0], a.host.first(side), column);
+}
+
 void copy(const peer::Request& request) {
     const Mirror<char> in{request.size, 1};
     const Mirror<char> out{request.size, 2};
@@ -132,6 +159,7 @@ void copy(const peer::Request& request) {
 int main(int count, char** arguments) {
     return peer::serve(count, arguments, [](const peer::Request& request) {
         if (request.work == "copy") return copy(request);
+        if (request.work == "gemm") return gemm(request);
         if (request.work == "dot") return dot(request);
         return request.work == "scan_u32" ? scan<std::uint32_t>(request) : scan<float>(request);
     });

@@ -1,0 +1,123 @@
+#include "experiments/tune_summary.hpp"
+
+#include "described/layout.hpp"
+#include "json/json.hpp"
+#include "system/host.hpp"
+#include "text/text.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace runner {
+namespace {
+
+/// Such a reference checks a winner only for as long as it sees the defaults.
+bool checks_against_itself(const Description& description) {
+    std::set<std::string> kernels;
+    for_each_step(description.steps, [&](const StepSpec& step) {
+        if (step.kind == StepKind::launch) kernels.insert(step.source + step.name.text);
+    });
+    bool same = false;
+    for_each_step(description.reference, [&](const StepSpec& step) {
+        same = same ||
+               (step.kind == StepKind::launch && kernels.contains(step.source + step.name.text));
+    });
+    return same;
+}
+
+}  // namespace
+
+std::vector<const Trial*> ranked_trials(const std::vector<Trial>& trials) {
+    std::vector<const Trial*> ranked;
+    for (const Trial& trial : trials) {
+        if (trial.status == Status::passed) ranked.push_back(&trial);
+    }
+    std::ranges::stable_sort(ranked, {}, &Trial::median_ns);
+    return ranked;
+}
+
+std::pair<const Trial*, std::size_t> commonest_failure(const std::vector<Trial>& trials) {
+    std::map<std::string, std::pair<const Trial*, std::size_t>> kinds;
+    for (const Trial& trial : trials) {
+        // Reasons of one kind differ in their figures.
+        std::string kind = first_line(trial.reason).substr(0, 40);
+        std::erase_if(kind, [](char letter) {
+            return std::string_view{"0123456789.-+e"}.find(letter) != std::string_view::npos;
+        });
+        ++kinds.try_emplace(trial.status == Status::wrong ? "" : kind.substr(0, 20), &trial, 0)
+              .first->second.second;
+    }
+    // A skip says least, and must not hide a failure.
+    return std::ranges::max_element(kinds, {},
+                                    [](const auto& kind) {
+                                        return std::pair{is_failure(kind.second.first->status),
+                                                         kind.second.second};
+                                    })
+        ->second;
+}
+
+TuneSummary summary_of(const std::vector<Trial>& trials, const Trial* winner,
+                       const std::vector<const Trial*>& tied) {
+    TuneSummary summary;
+    summary.tried = trials.size();
+    for (const Trial& trial : trials) {
+        if (trial.status == Status::passed) continue;
+        ++summary.failed;
+        ++summary.failures[trial.failure_kind()];
+    }
+    if (winner == nullptr) return summary;
+    summary.best = static_cast<const TunedValues&>(*winner);
+    summary.winner = winner->text();
+    std::vector<const Trial*> ranked = ranked_trials(trials);
+    for (const auto values : {&TunedValues::params, &TunedValues::settings}) {
+        for (const auto& entry : winner->*values) {
+            const auto other = std::ranges::find_if(ranked, [&](const Trial* trial) {
+                return (trial->*values).at(entry.first) != entry.second;
+            });
+            if (other != ranked.end())
+                summary.effects[entry.first] =
+                    std::round(1000 * (*other)->median_ns /
+                               std::max(ranked.front()->median_ns, 1.0)) /
+                    1000;
+        }
+    }
+    std::ranges::stable_partition(ranked, [&](const Trial* trial) { return trial == winner; });
+    constexpr std::size_t shown = 10;
+    ranked.resize(std::min(ranked.size(), shown));
+    for (const Trial* trial : ranked)
+        summary.top.push_back(
+            {trial->text(), trial->median_ns, std::ranges::count(tied, trial) > 0});
+    return summary;
+}
+
+std::string best_job(const Case& winner, const TunedValues& values) {
+    const Job& job = *winner.job;
+    const Plugin& plugin = *job.plugin;
+    std::string text = "  - name: " + json_text(job.name) + "\n";
+    const auto add = [&](const std::string& key, const Json& value) {
+        text += fmt::format("    {}: {}\n", key, json_text(value));
+    };
+    add("device", winner.device->label);
+    add("size", winner.asked_size);
+    Values params = winner.params;
+    std::erase_if(params, [&](const auto& param) {
+        const bool unused =
+            plugin.description && !names_used(*plugin.description).all.contains(param.first);
+        return unused || plugin.parameter(param.first)->type == ParameterType::output;
+    });
+    if (plugin.description && checks_against_itself(*plugin.description) &&
+        !values.params.empty()) {
+        for (const auto& [name, value] : untuned_values(job).params) params[name] = value;
+        add("tune", {{"params", values.params}});
+    }
+    if (!params.empty()) add("params", params);
+    for (const auto& [row, value] : winner.settings()) {
+        if (!row->has(trait::judging)) add(row->name, value);
+    }
+    if (plugin.description) return text + "    workload: " + plugin.description->portable + "\n";
+    add("plugin",
+        fs::path{plugin.path}.parent_path() == shipped_plugin_folder() ? plugin.name : plugin.path);
+    return text;
+}
+
+}  // namespace runner
