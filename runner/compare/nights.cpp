@@ -9,7 +9,7 @@ namespace {
 
 Sight sight_of(const Glimpse& glimpse) {
     if (glimpse.not_run) return Sight::not_run;
-    if (glimpse.status == Status::passed) return glimpse.retest ? Sight::confirmed : Sight::passed;
+    if (glimpse.status == Status::passed) return Sight::passed;
     if (glimpse.status == Status::skipped) return Sight::skipped;
     return glimpse.expected ? Sight::excused : Sight::failed;
 }
@@ -71,6 +71,12 @@ NightTable read_nights(const std::vector<DatedFolder>& runs, const Warn& warn) {
             warn(fmt::format(
                 "{} is unfinished: its {} of {} results count, and the rest are passed over",
                 folder, records[run], info.cases));
+        }
+        for (const std::string& id : info.slower) {
+            const auto found = table.cases.find(id);
+            if (found == table.cases.end()) continue;
+            Sight& sight = found->second.entries[run].sight;
+            if (sight == Sight::passed) sight = Sight::confirmed;
         }
         const HostFacts& host = info.host;
         table.nights.push_back({folder, fs::path{folder}.filename(), info.started,

@@ -21,7 +21,7 @@ enum class Sight : std::uint8_t { unseen, not_run, passed, confirmed, failed, ex
 
 struct CaseNights {
     struct Entry {
-        Sight sight = Sight::unseen;  ///< `confirmed` has passed again as a suspect.
+        Sight sight = Sight::unseen;  ///< `confirmed` has passed, and its run has found it slower.
         std::uint32_t device = 0;     ///< Positions in the table's lists.
         std::uint32_t kernel = 0;
         std::uint32_t winner = 0;

@@ -225,6 +225,11 @@ void Campaign::store(const Case& which, const Case& shown, Record& record) {
     observer_.finished(which, record);
 }
 
+void Campaign::note_slower(std::vector<std::string> ids) {
+    info_.slower = std::move(ids);
+    folder_.write_run_file(info_);
+}
+
 bool Campaign::time_is_up() const {
     return options_.max_time_s > 0 && seconds_since(options_.began) >= options_.max_time_s;
 }

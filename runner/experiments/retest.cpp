@@ -13,6 +13,14 @@ bool needs_repeat(const PhaseVerdict& phase, int repeats) {
     return phase.suspect && repeats < (phase.p < beyond_doubt ? fewest : most);
 }
 
+std::vector<std::string> slower_ids(const Comparison& comparison) {
+    std::set<std::string> ids;
+    for (const PhaseVerdict& phase : comparison.phases) {
+        if (phase.verdict == Verdict::slower) ids.insert(phase.id);
+    }
+    return {ids.begin(), ids.end()};
+}
+
 }  // namespace
 
 Comparison judge_with_retests(Campaign& campaign, const std::vector<Case>& cases, bool narrowed,
@@ -37,7 +45,10 @@ Comparison judge_with_retests(Campaign& campaign, const std::vector<Case>& cases
         for (const std::string& id : suspects) ++repeats[id];
         const Cases again =
             with_rivals(cases, [&](const Case& which) { return suspects.contains(which.id); });
-        if (again.empty()) return comparison;
+        if (again.empty()) {
+            campaign.note_slower(slower_ids(comparison));
+            return comparison;
+        }
         campaign.run(again, Experiment::retest);
     }
 }

@@ -141,10 +141,10 @@ void from_json(const Json& json, JsonText& value) {
 DEFINE_JSON(HostFacts, ALWAYS(name, os, processor, threads, memory_bytes))
 DEFINE_JSON(Shard, ALWAYS(index, count, cases_in_run))
 
-DEFINE_JSON(RunInfo,
-            ALWAYS(format, runner_version, started, host, cases, complete, config_digest,
-                   plugin_digests, drivers, driver_failures, peak_bytes_per_s, config)
-                IF_SET(runner_digest, jobs_digest, file_digests, shard, shards, not_run, filters);
+DEFINE_JSON(RunInfo, ALWAYS(format, runner_version, started, host, cases, complete, config_digest,
+                            plugin_digests, drivers, driver_failures, peak_bytes_per_s, config)
+                         IF_SET(runner_digest, jobs_digest, file_digests, shard, shards, not_run,
+                                slower, filters);
             field("gaps", value.gaps, !value.shards.empty());)
 
 }  // namespace runner

@@ -40,6 +40,7 @@ struct RunInfo {
     bool complete = false;
     std::vector<std::string> not_run;  ///< Ids. A run that was killed could not list them.
 
+    std::vector<std::string> slower;  ///< Ids that --baseline or --history has found so.
     std::vector<std::string> filters;
     std::string config_digest;  ///< Of the cases, on their devices.
     std::string jobs_digest;    ///< Of the jobs, less their devices and all that may change.

@@ -34,7 +34,7 @@ public:
     bool string(string_t& value) override {
         if (is("id")) glimpse.id = value;
         if (is("status")) status = value;
-        if (is("experiment")) glimpse.retest = value == name_of(Experiment::retest);
+
         if (is("kernel_digest")) glimpse.kernel_digest = value;
         if (depth_ == 2 && keys_[2] == "winner" && keys_[1] == "tune") glimpse.winner = value;
         RecordedDevice& device = glimpse.device;

@@ -10,7 +10,6 @@ struct Glimpse {
     Status status = Status::error;
     bool expected = false;
     bool not_run = false;
-    bool retest = false;
     std::string kernel_digest;
     std::string winner;  ///< Of a tuned case.
     RecordedDevice device;

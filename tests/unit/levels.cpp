@@ -60,6 +60,17 @@ BOOST_AUTO_TEST_CASE(a_step_is_dated_and_stays_red_until_it_is_mended) {
     BOOST_TEST(state() == "ok");
 }
 
+BOOST_AUTO_TEST_CASE(one_slow_night_is_red_only_if_its_run_found_it_so) {
+    add({1, 1, 1, 2});
+    Run last = read_run("h/n004", {});
+    last.records[0].experiment = Experiment::retest;
+    store(last);
+    BOOST_TEST(state() == "ok");
+    last.info.slower = {last.records[0].id};
+    store(last);
+    BOOST_TEST(state() == "slower");
+}
+
 BOOST_AUTO_TEST_CASE(a_lost_speed_up_is_red) {
     add({2, 2, 1, 1, 1});
     BOOST_TEST(state() == "ok");
