@@ -5,6 +5,7 @@
 #include "text/text.hpp"
 #include "text/units.hpp"
 
+#include <algorithm>
 #include <set>
 
 namespace runner {
@@ -117,16 +118,20 @@ std::string history_text(const Standing& standing, const std::string& folder, co
     std::string steps;
     for (const auto& [key, group] : groups) steps += moved_together(standing, group);
     std::vector<std::string> odd;
-    for (auto night = standing.odd_nights.rbegin(); night != standing.odd_nights.rend(); ++night) {
-        odd.push_back(fmt::format("{}  {} {:.2f}x", standing.nights[night->night].name,
-                                  night->device, night->ratio));
+    odd.reserve(standing.odd_nights.size());
+    for (const OddNight& night : standing.odd_nights) {
+        odd.push_back(fmt::format("{}  {} {:.2f}x", standing.nights[night.night].name, night.device,
+                                  night.ratio));
     }
     std::vector<std::string> notes;
-    for (auto given = standing.acceptances.rbegin(); given != standing.acceptances.rend();
-         ++given) {
-        notes.push_back(fmt::format("{}  {}  {}", given->run,
-                                    counted(given->levels_ns.size(), "case"), given->note));
+    notes.reserve(standing.acceptances.size());
+    for (const Acceptance& given : standing.acceptances) {
+        notes.push_back(fmt::format("{}  {}  {}", given.run,
+                                    counted(given.levels_ns.size(), "case"), given.note));
     }
+    // The latest first, since a long list is cut.
+    std::ranges::reverse(odd);
+    std::ranges::reverse(notes);
     return verdict + "\n" + troubles_text(standing, folder, style) +
            section("lasting steps", steps, style) +
            section("runs in which the whole machine was off", some_lines(odd, 2), style) +

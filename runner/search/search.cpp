@@ -94,6 +94,7 @@ void Search::report(std::optional<double> time) {
 void Search::condition_on(std::size_t chosen) {
     const std::vector<Configuration>& all = space_->configurations;
     std::vector<std::vector<float>> distances;
+    distances.reserve(space_->axes.size());
     for (std::size_t axis = 0; axis < space_->axes.size(); ++axis)
         distances.push_back(distances_from(space_->axes[axis], all[chosen][axis]));
     std::vector<float> row(all.size());

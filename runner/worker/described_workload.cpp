@@ -286,6 +286,7 @@ void DescribedWorkload::save() {
             outcome_->warn(spec.save + " is not written");
         if (array.components() > most_shown) continue;
         std::vector<std::string> values;
+        values.reserve(array.components());
         for (std::uint64_t i = 0; i < array.components(); ++i)
             values.push_back(array.type.text(array.at(i)));
         outcome_->outputs[spec.name.text] = joined(values, ",");
