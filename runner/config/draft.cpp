@@ -61,6 +61,7 @@ public:
             local.push_back(std::to_string(side));
         }
         std::vector<std::string> arguments;
+        arguments.reserve(signature.parameters.size());
         const KernelParameter* count = count_of(signature);
         for (const KernelParameter& parameter : signature.parameters) {
             arguments.push_back(&parameter == count ? "size" : argument_for(parameter, items));

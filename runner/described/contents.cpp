@@ -20,6 +20,7 @@ void on_all_cores(std::uint64_t count, std::uint64_t worth_a_thread,
     const std::uint64_t threads = std::min(usable_cores(), count / worth_a_thread);
     if (threads < 2) return work(0, count);
     std::vector<std::future<void>> runs;
+    runs.reserve(threads);
     for (std::uint64_t i = 0; i < threads; ++i) {
         runs.push_back(
             std::async(std::launch::async, work, count * i / threads, count * (i + 1) / threads));

@@ -104,8 +104,7 @@ std::string ElementType::text(const std::byte* from) const {
 }
 
 std::string ElementType::misfit(const Number& number) const {
-    const std::string start =
-        fmt::format("the type {} cannot hold {}", scalar_name(), number.text());
+    std::string start = fmt::format("the type {} cannot hold {}", scalar_name(), number.text());
     if (is_float()) return start;
     if (std::isfinite(number.value) && number.value != std::floor(number.value)) {
         return start + ", which is not a whole number; floor() drops a fraction";

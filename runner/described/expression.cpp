@@ -1,89 +1,19 @@
 #include "described/expression.hpp"
 
+#include "described/arithmetic.hpp"
 #include "described/tokens.hpp"
 #include "text/text.hpp"
-
-#include <muParserBase.h>
 
 #include <algorithm>
 #include <cmath>
 #include <deque>
 #include <map>
-#include <numeric>
 
 namespace runner {
-
-/// muparser with only its arithmetic, comparisons and `?:`. Numbers and names reach it as made-up
-/// names, so that its own spellings and the locale have no say.
-class ArithmeticParser : public mu::ParserBase {
-public:
-    ArithmeticParser() {
-        ArithmeticParser::InitCharSets();
-        ArithmeticParser::InitOprt();
-        // It regroups products, so that 2 * i / 6 would no longer be whole.
-        EnableOptimizer(false);
-    }
-
-private:
-    void InitCharSets() override {
-        DefineNameChars("_abcdefghijklmnopqrstuvwxyz0123456789");
-        DefineOprtChars("+-*^/?<>=!%&|");
-        DefineInfixOprtChars("+-!");
-    }
-    void InitFun() override {}
-    void InitConst() override {}
-    void InitOprt() override {
-        DefineInfixOprt("-", [](double value) { return -value; });
-        DefineInfixOprt("+", [](double value) { return value; });
-        DefineInfixOprt("!", [](double value) { return value == 0 ? 1.0 : 0.0; });
-        DefineOprt(
-            "%", [](double left, double right) { return std::fmod(left, right); }, mu::prMUL_DIV);
-    }
-};
 
 namespace {
 
 constexpr std::uint64_t most_terms = std::uint64_t{1} << 40U;
-
-struct Function {
-    std::size_t least;
-    std::size_t most;
-    mu::multfun_type call;
-};
-
-#define OF_ONE(name)                                                 \
-    {                                                                \
-        #name, {                                                     \
-            1, 1, [](const double* x, int) { return std::name(*x); } \
-        }                                                            \
-    }
-
-const std::map<std::string, Function>& functions() {
-    static const std::map<std::string, Function> all{
-        OF_ONE(abs),
-        OF_ONE(floor),
-        OF_ONE(ceil),
-        OF_ONE(round),
-        OF_ONE(sqrt),
-        OF_ONE(exp),
-        OF_ONE(log),
-        OF_ONE(log2),
-        OF_ONE(sin),
-        OF_ONE(cos),
-        OF_ONE(tanh),
-        {"pow", {2, 2, [](const double* x, int) { return std::pow(x[0], x[1]); }}},
-        {"min",
-         {2, SIZE_MAX,
-          [](const double* x, int count) {
-              return std::accumulate(x, x + count, *x,
-                                     [](double a, double b) { return std::fmin(a, b); });
-          }}},
-        {"max", {2, SIZE_MAX, [](const double* x, int count) {
-                     return std::accumulate(x, x + count, *x,
-                                            [](double a, double b) { return std::fmax(a, b); });
-                 }}}};
-    return all;
-}
 
 /// From the loosest. muparser lacks the shifts, ranks == with <, and works out both sides of && and
 /// ||, so each operand of these is put in brackets.
@@ -140,10 +70,12 @@ private:
     }
 
     [[nodiscard]] std::optional<std::size_t> variable(const std::string& name) const {
-        for (auto known = visible_.rbegin(); known != visible_.rend(); ++known) {
-            if (known->first == name) return known->second;
+        // The innermost wins.
+        std::optional<std::size_t> found;
+        for (const auto& [known, slot] : visible_) {
+            if (known == name) found = slot;
         }
-        return std::nullopt;
+        return found;
     }
 
     [[nodiscard]] Number constant(const std::string& name) const {

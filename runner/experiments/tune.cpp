@@ -34,13 +34,7 @@ public:
             .planned = std::min<std::uint64_t>(spec_->trials, space_.configurations.size())};
         std::optional<std::size_t> best;
         for (double spent_s = 0; spec_->seconds == 0 || spent_s < spec_->seconds;) {
-            while (waiting.size() <= runner.lookahead()) {
-                const std::optional<std::size_t> next = search.propose();
-                if (!next) break;
-                if (!known.contains(
-                        key_of(waiting.emplace_back(values_of(space_.configurations[*next])))))
-                    runner.announce(waiting.back());
-            }
+            propose_ahead(search, runner, known, waiting);
             if (waiting.empty() || !workers_->cause_of_death(*which_->device).empty()) break;
             const auto found = known.find(key_of(waiting.front()));
             const Trial& trial = trials_.emplace_back(
@@ -95,6 +89,18 @@ private:
         std::string key = values.text();
         for (const auto& [name, value] : values.settings) key += "\n" + to_text(value);
         return key;
+    }
+
+    void propose_ahead(Search& search, TrialRunner& runner,
+                       const std::map<std::string, const Trial*>& known,
+                       std::deque<TunedValues>& waiting) const {
+        while (waiting.size() <= runner.lookahead()) {
+            const std::optional<std::size_t> next = search.propose();
+            if (!next) return;
+            const TunedValues& values =
+                waiting.emplace_back(values_of(space_.configurations[*next]));
+            if (!known.contains(key_of(values))) runner.announce(values);
+        }
     }
 
     void gather_space() {
