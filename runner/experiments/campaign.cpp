@@ -81,6 +81,8 @@ void Campaign::continue_from(RunInfo earlier) {
     folder_.drop_unfinished_line(observer_.warn);
     for_each_record(folder_.path(), observer_.warn,
                     [&](const Record& record, const auto& /*line*/) { remember(record); });
+    for (const Trial& trial : read_trials(folder_.path(), observer_.warn))
+        trials_[trial.id].push_back(trial);
 }
 
 void Campaign::remember(const Record& record) {
@@ -188,14 +190,13 @@ double Campaign::peak_of(const Case& which, bool several_cases, Workers& workers
 
 Tuned Campaign::tune(const Case& which, Workers& workers) {
     std::unique_lock lock{mutex_};
-    std::vector<Trial> earlier = read_trials(folder_.path(), observer_.warn);
+    std::vector<Trial> earlier = trials_[which.id];
     // A search that failed begins anew, and any other goes on from where it was.
     const auto before = earlier_.find(which.id);
     std::uint64_t attempt =
         before != earlier_.end() && before->second.failed && !before->second.not_run
             ? before->second.attempt + 1
             : 1;
-    std::erase_if(earlier, [&](const Trial& trial) { return trial.id != which.id; });
     for (const Trial& trial : earlier) attempt = std::max(attempt, trial.attempt);
     std::erase_if(earlier, [&](const Trial& trial) { return trial.attempt != attempt; });
     lock.unlock();
@@ -204,6 +205,7 @@ Tuned Campaign::tune(const Case& which, Workers& workers) {
         files_.refuse_if_changed(which);
         trial.attempt = attempt;
         append_trials(folder_.path(), {&trial, 1});
+        trials_[which.id].push_back(trial);
         observer_.tried(which, progress);
     });
 }
@@ -221,7 +223,6 @@ void Campaign::store(const Case& which, const Case& shown, Record& record) {
     record.attempt = earlier == earlier_.end() ? 1 : earlier->second.attempt + 1;
     folder_.append(record);
     remember(record);
-    if (record.tune) write_best(folder_.path());
     observer_.finished(which, record);
 }
 

@@ -83,6 +83,7 @@ private:
     CampaignOptions options_;
     CampaignObserver observer_;
     std::unordered_map<std::string, Earlier> earlier_;
+    std::unordered_map<std::string, std::vector<Trial>> trials_;  ///< By id.
     std::mutex mutex_;
 };
 

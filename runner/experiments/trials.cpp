@@ -4,14 +4,6 @@
 #include "supervisor/remote_case.hpp"
 
 namespace runner {
-namespace {
-
-const std::vector<double>& main_samples(const std::vector<Phase>& phases) {
-    const auto kernel = std::ranges::find(phases, "kernel", &Phase::name);
-    return (kernel == phases.end() ? phases.front() : *kernel).samples_ns;
-}
-
-}  // namespace
 
 Case trial_of(const Case& which, const TunedValues& values) {
     Case trial = with_values(which, values);
@@ -69,8 +61,8 @@ Trial TrialRunner::measure(const TunedValues& values) {
     sample({.timed = false});
     sample({.count = 2, .seconds = 0.2, .verified = each});
     const double clearly_slow = which.device->shares_host_memory ? 1.5 : 1.1;
-    if (!open.ended() &&
-        (best_ns_ == 0 || quantile(main_samples(open.phases()), 0) < clearly_slow * best_ns_)) {
+    if (!open.ended() && (best_ns_ == 0 || quantile(main_phase_of(open.phases())->samples_ns, 0) <
+                                               clearly_slow * best_ns_)) {
         sample({.count = 8, .seconds = 0.2, .verified = each});
     }
     // The checking takes what it takes.
@@ -95,7 +87,6 @@ Trial TrialRunner::measure(const TunedValues& values) {
     trial.build_ns = record.build_ns;
     trial.started = record.started;
     trial.duration_s = std::round(seconds_since(start) * 1e4) / 1e4;
-    learn(trial);
     return trial;
 }
 

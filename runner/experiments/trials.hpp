@@ -21,7 +21,7 @@ public:
     /// Has another process compile it into the driver's cache.
     void announce(const TunedValues& values);
     Trial measure(const TunedValues& values);
-    /// Of one that an earlier run has measured.
+    /// Of each trial, also of one that an earlier run has measured.
     void learn(const Trial& trial);
 
 private:

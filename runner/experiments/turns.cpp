@@ -52,11 +52,6 @@ double log_ratio(double time_ns, double first_ns) {
     return std::log(std::max(time_ns, 1.0) / std::max(first_ns, 1.0));
 }
 
-const std::string& main_phase_name(const std::vector<Phase>& phases) {
-    const auto kernel = std::ranges::find(phases, "kernel", &Phase::name);
-    return (kernel == phases.end() ? phases.front() : *kernel).name;
-}
-
 Ratio judged(const PairedRatio& paired, double threshold) {
     const auto rounded = [](double logarithm) {
         return std::round(std::exp(std::min(logarithm, 50.0)) * 1e6) / 1e6;

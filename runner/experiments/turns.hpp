@@ -39,9 +39,6 @@ private:
 
 double log_ratio(double time_ns, double first_ns);
 
-/// The phase that stands for a case: "kernel", or else the first.
-const std::string& main_phase_name(const std::vector<Phase>& phases);
-
 /// `threshold` is a logarithm.
 Ratio judged(const PairedRatio& paired, double threshold);
 

@@ -113,7 +113,7 @@ private:
             if (turns.rounds() < look) continue;
             look = next_look(look);
             gather();
-            settled_ = is_settled(main_phase_name(turns.side(0).phases()));
+            settled_ = is_settled(main_phase_of(turns.side(0).phases())->name);
         }
         gather();
         if (!turns.close()) return find_the_guilty(turns);
@@ -153,7 +153,7 @@ private:
                 break;
             if (pairs_ < look) continue;
             look = next_look(look);
-            settled_ = is_settled(main_phase_name(records_[0].phases));
+            settled_ = is_settled(records_[0].main_phase()->name);
         }
         return true;
     }
@@ -265,6 +265,7 @@ private:
                           versus_value(first()),
                           rounds_,
                           pairs_,
+                          way_ == Way::blocks,
                           {}};
             for (const auto& [name, units] : units_[side])
                 versus.phases[name] =

@@ -42,8 +42,8 @@ DEFINE_JSON(RankedTrial, ALWAYS(values, median_ns) IF_SET(tied))
 DEFINE_JSON(TuneSummary, ALWAYS(space, tried, failed)
                              IF_SET(sampled, best, winner, gain, top, failures, effects, job))
 DEFINE_JSON(Ratio, ALWAYS(ratio, low, high, verdict))
-DEFINE_JSON(Versus, ALWAYS(axis, against, value, against_value, rounds) IF_SET(process_pairs)
-                        ALWAYS(phases))
+DEFINE_JSON(Versus, ALWAYS(axis, against, value, against_value, rounds)
+                        IF_SET(process_pairs, in_blocks) ALWAYS(phases))
 
 DEFINE_JSON(KernelFacts,
             ALWAYS(launches) IF_SET(median_ns) ALWAYS(local_bytes, private_bytes) IF_SET(registers))

@@ -98,9 +98,10 @@ const Phase* Record::phase(std::string_view wanted) const {
     return found == phases.end() ? nullptr : &*found;
 }
 
-const Phase* Record::main_phase() const {
-    const Phase* kernel = phase("kernel");
-    return kernel != nullptr || phases.empty() ? kernel : phases.data();
+const Phase* main_phase_of(const std::vector<Phase>& phases) {
+    if (phases.empty()) return nullptr;
+    const auto kernel = std::ranges::find(phases, "kernel", &Phase::name);
+    return kernel == phases.end() ? phases.data() : &*kernel;
 }
 
 double Record::share_of_peak(const Phase& which) const {

@@ -37,6 +37,9 @@ private:
     }
 };
 
+/// The phase that stands for a case: "kernel", or else the first. Null if there is none.
+const Phase* main_phase_of(const std::vector<Phase>& phases);
+
 /// One kernel's part in an iteration.
 struct KernelFacts {
     std::uint64_t launches = 0;
@@ -86,6 +89,7 @@ struct Versus {
     std::string against_value;
     std::uint64_t rounds = 0;
     std::uint64_t process_pairs = 0;  ///< 0 if the sides shared a process.
+    bool in_blocks = false;           ///< They did not fit in memory together.
     std::map<std::string, Ratio> phases;
 };
 
@@ -155,8 +159,7 @@ struct Record : Outcome {
     /// "source", or the build with its route: "spirv (ptx)".
     [[nodiscard]] std::string build_text() const;
     [[nodiscard]] const Phase* phase(std::string_view wanted) const;
-    /// The phase that stands for the case: "kernel", or else the first.
-    [[nodiscard]] const Phase* main_phase() const;
+    [[nodiscard]] const Phase* main_phase() const { return main_phase_of(phases); }
     /// A kernel phase's bytes per second over the device's peak; 0 where either is unknown.
     [[nodiscard]] double share_of_peak(const Phase& which) const;
     /// For a host phase that does the kernel phase's work: its time over the kernel's. Else 0.

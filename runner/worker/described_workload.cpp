@@ -103,6 +103,7 @@ void DescribedWorkload::set_up(Bench& bench) {
         }
         memory_->reference_kernels = reference_kernels_;
         memory_->reference_trace = reference_trace_;
+        arrays_->keep_on_device();
         memory_->is_complete = true;
     }
     if (has_reference) judge_reference();

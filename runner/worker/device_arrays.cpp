@@ -1,5 +1,7 @@
 #include "worker/device_arrays.hpp"
 
+#include "system/memory.hpp"
+
 #include <numeric>
 
 namespace runner {
@@ -54,7 +56,26 @@ void DeviceArrays::upload() {
         const Array& contents = initial_.arrays[i];
         if (contents.data == nullptr) continue;
         bench_->buffers().note_write(handles_[i], 0, contents.bytes());
-        enqueue_write(bench_->timeline(), handles_[i], 0, bytes_of(contents), host_memory_);
+        if (memory_ != nullptr && memory_->uploaded.contains(i)) {
+            enqueue_copy(bench_->timeline(), memory_->uploaded.at(i)(), handles_[i], 0,
+                         contents.bytes());
+        } else {
+            enqueue_write(bench_->timeline(), handles_[i], 0, bytes_of(contents), host_memory_);
+        }
+    }
+}
+
+void DeviceArrays::keep_on_device() {
+    std::uint64_t bytes = 0;
+    for (const BufferShape& shape : *shapes_) bytes += shape.bytes();
+    // So that no trial is skipped for lack of the memory that these copies take.
+    const Device& device = bench_->task().device;
+    if (bytes > (device.shares_host_memory ? available_memory_bytes() : device.memory_bytes) / 4)
+        return;
+    for (const auto& [name, contents] : memory_->initial) {
+        const cl::Buffer& copy = memory_->uploaded[name] = {bench_->session().context(),
+                                                            CL_MEM_READ_WRITE, contents.bytes()};
+        enqueue_write(bench_->timeline(), copy(), 0, bytes_of(contents), host_memory_);
     }
 }
 

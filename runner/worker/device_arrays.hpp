@@ -24,6 +24,8 @@ public:
 
     /// Gives each buffer its own name back, and enqueues its initial contents.
     void upload();
+    /// For the trials of a search, which then start from a copy on the device.
+    void keep_on_device();
     /// With another byte than the bench's.
     void poison(std::byte byte);
     void swap(std::size_t first, std::size_t second);

@@ -17,6 +17,7 @@ struct TrialMemory {
     HostArrays arrays;
     /// By the buffer's position.
     std::map<std::size_t, Array> initial;
+    std::map<std::size_t, cl::Buffer> uploaded;  ///< The same, where the device has room.
     std::map<std::size_t, Array> results;
     std::map<std::size_t, Array> expected;
     bool is_complete = false;

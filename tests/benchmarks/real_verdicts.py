@@ -88,52 +88,44 @@ def builds(options: Namespace) -> None:
             print_contests(options, folder, f"two builds, {extra}% more launches", [job])
 
 
-def slower(comparison: Json) -> set[str]:
-    return {phase["id"] for phase in comparison["phases"] if phase["verdict"] == "slower"}
+def nightly_jobs(folder: Path, on_gpu: bool, rounds: int) -> list[Json]:
+    """50 cases, of which the ten of `churn` take that many rounds."""
+    groups, elements = (4224, 2**25) if on_gpu else (8, 2**20)
+    jobs: list[Json] = [
+        {"plugin": "merklize", "size": elements // 16,
+         "params": {"variant": ["auto", "per_level"]}},
+        {"plugin": "scan", "size": elements, "params": {"type": ["f32", "u32"]}},
+        {"plugin": "dot_prod", "sizes": [elements, elements + 1]},
+        {**churn_job(folder, [groups + i for i in range(34)], steady=ROUNDS), "name": "steady"},
+        churn_job(folder, [groups + i for i in range(10)], new=rounds)]
+    return [{**job, "iterations": 20} for job in jobs]
 
 
 def nights(options: Namespace) -> None:
-    """Of 50 cases, two are slowed in every other run, which then leaves the history."""
+    """Every fifth night is run again with ten cases slowed, and that run leaves the history."""
     on_gpu = chosen_device(options)["type"] == "gpu"
-    sizes, groups, percent, threshold = (
-        ("2^11..2^22", 4224, 3, "2") if on_gpu else ("2^9..2^20", 8, 30, "5"))
-    alarms: Counter[str] = Counter()
-    caught: Counter[str] = Counter()
+    percent, threshold = (3, "2") if on_gpu else (30, "5")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        history = folder / "history"
 
-        def night(rounds: int) -> dict[str, set[str]]:
-            jobs = [{"plugin": plugin, "sizes": sizes, "iterations": 20}
-                    for plugin in ("merklize", "scan", "dot_prod", "transmission")]
-            jobs.append({**churn_job(folder, [groups, 2 * groups], new=rounds), "iterations": 20})
-            earlier = sorted(map(str, history.glob("2*")))[-EARLIER:]
-            run = run_jobs(options, folder, jobs, "--history", str(history),
-                           "--threshold", threshold)
-            if len(earlier) < EARLIER:
-                return {}
-            found = {"--history": slower(run["comparison"]) |
-                     {trouble["id"] for trouble in run["history"]["troubles"]}}
-            # Only the first attempts stay, as after a plain run.
-            plain = shutil.copytree(run["folder"], folder / "plain", dirs_exist_ok=True)
-            lines = (Path(plain) / "results.jsonl").read_text().splitlines(True)
-            (Path(plain) / "results.jsonl").write_text("".join(lines[:len(run["results"])]))
-            for count in (1, EARLIER):
-                found[f"compare, {count} earlier"] = slower(run_json(
-                    [options.runner, "compare", "--json", "--threshold", threshold,
-                     *earlier[-count:], str(plain)]))
+        def night(rounds: int) -> set[str]:
+            run = run_jobs(options, folder, nightly_jobs(folder, on_gpu, rounds),
+                           "--history", str(folder / "history"), "--threshold", threshold)
             if rounds != ROUNDS:
                 shutil.rmtree(run["folder"])
-            return found
+            phases = run.get("comparison", {}).get("phases", [])
+            return {f"{found['id']} {found['phase']}" for found in run["history"]["troubles"] +
+                    [phase for phase in phases if phase["verdict"] == "slower"]}
 
         for _ in range(EARLIER):
             night(ROUNDS)
-        count = trials(options, 10)
-        for number in range(count):
-            for way, ids in night(ROUNDS).items():
-                alarms[way] += len(ids)
-            for way, ids in (night(ROUNDS * (100 + percent) // 100) if number % 2 else {}).items():
-                caught[way] += sum(case.startswith("churn/") for case in ids)
-    for way in alarms:
-        print(f"{way}: {alarms[way]} of {50 * count} unchanged cases called slower; "
-              f"{caught[way]} of {count // 2 * 2} slowed by {percent}% caught")
+        alarms: list[str] = []
+        caught = 0
+        for count in range(1, trials(options, 10) + 1):
+            alarms += night(ROUNDS)
+            if count % 5 == 0:
+                caught += sum(found.startswith("churn/") and found.endswith(" kernel")
+                              for found in night(ROUNDS * (100 + percent) // 100))
+            print(f"--history: {len(alarms)} of {50 * count} unchanged cases called slower "
+                  f"{alarms}; {caught} of {count // 5 * 10} slowed by {percent}% caught",
+                  flush=True)

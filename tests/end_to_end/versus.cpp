@@ -81,6 +81,26 @@ BOOST_FIXTURE_TEST_CASE(two_builds_of_a_plugin_take_several_pairs_of_processes, 
                         "/plugin=new/lib/transmission.so/"));
     BOOST_TEST((all[1]["versus"]["process_pairs"] == 4 &&
                 all[1]["versus"]["phases"]["kernel"]["ratio"] == 1));
+    BOOST_TEST(!all[1]["versus"].contains("in_blocks"));
+}
+
+BOOST_FIXTURE_TEST_CASE(sides_that_do_not_fit_together_take_turns_in_blocks, FakeSandbox) {
+    variables["FAKE_SLOW_GROUP"] = "50";
+    // Each has 16 of the device's 24 MiB.
+    const Json all = records_of(R"(
+size: 2^22
+params: {more: [0, 2]}
+versus: params.more
+verify: none
+workload:
+  code: kernel void copy_bytes(global char* x) {}
+  buffers: {x: {type: char, count: 4 * size - more}}
+  steps: [{launch: copy_bytes, args: [x, x, {ulong: 0}], global: 50, local: 25 + 12.5 * more}]
+)");
+    BOOST_TEST(all_passed(all, 2));
+    BOOST_TEST((all[1]["versus"]["in_blocks"] == true &&
+                all[1]["versus"]["phases"]["kernel"]["ratio"] == 1.25),
+               all[1].dump());
 }
 
 BOOST_AUTO_TEST_SUITE_END()
