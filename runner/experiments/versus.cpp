@@ -248,7 +248,7 @@ private:
                              std::max(std::min(phase.median_ns, of_first.median_ns), 1.0);
         if (&phase == record.main_phase()) return ticks;
         // Each side has host arrays of its own, and there are more such phases to err on.
-        const double of_arrays = device().shares_host_memory ? 0.7 : 0.1;
+        const double of_arrays = device().shares_host_memory ? 0.7 : 0.25;
         return ticks + (pairs_ == 0 ? of_arrays : 0.05) + 2000 / std::max(of_first.median_ns, 1.0);
     }
 

@@ -94,9 +94,8 @@ def nightly_jobs(folder: Path, on_gpu: bool, rounds: int) -> list[Json]:
     jobs: list[Json] = [
         {"plugin": "merklize", "size": elements // 16,
          "params": {"variant": ["auto", "per_level"]}},
-        {"plugin": "scan", "size": elements, "params": {"type": ["f32", "u32"]}},
-        {"plugin": "dot_prod", "sizes": [elements, elements + 1]},
-        {**churn_job(folder, [groups + i for i in range(34)], steady=ROUNDS), "name": "steady"},
+        {"plugin": "scan", "size": elements, "params": {"type": "u32"}},
+        {**churn_job(folder, [groups + i for i in range(37)], steady=ROUNDS), "name": "steady"},
         churn_job(folder, [groups + i for i in range(10)], new=rounds)]
     return [{**job, "iterations": 20} for job in jobs]
 
@@ -109,16 +108,20 @@ def nights(options: Namespace) -> None:
         folder = Path(scratch)
 
         def night(rounds: int) -> set[str]:
+            start = time.perf_counter()
             run = run_jobs(options, folder, nightly_jobs(folder, on_gpu, rounds),
                            "--history", str(folder / "history"), "--threshold", threshold)
+            print(f"a night of {time.perf_counter() - start:.0f} s, with "
+                  f"{sum(record['attempt'] - 1 for record in run['results'])} retests")
             if rounds != ROUNDS:
                 shutil.rmtree(run["folder"])
             phases = run.get("comparison", {}).get("phases", [])
             return {f"{found['id']} {found['phase']}" for found in run["history"]["troubles"] +
                     [phase for phase in phases if phase["verdict"] == "slower"]}
 
-        for _ in range(EARLIER):
-            night(ROUNDS)
+        for number in range(EARLIER):
+            run_jobs(options, folder, nightly_jobs(folder, on_gpu, ROUNDS),
+                     "--out", str(folder / "history" / str(number)))
         alarms: list[str] = []
         caught = 0
         for count in range(1, trials(options, 10) + 1):

@@ -8,12 +8,13 @@ from argparse import Namespace
 from datetime import date, timedelta
 from pathlib import Path
 
-from harness import cost_of, run_json
+from harness import Json, cost_of, run_case, run_json
 
 CASES = 500
 
 
-def write_run(parent: Path, night: int, factors: list[float], phases: int = 1) -> str:
+def write_run(parent: Path, night: int, factors: list[float], like: Json | None = None) -> str:
+    """Records hold only a kernel's times, or all else that `like` has too."""
     folder = parent / str(date(2025, 1, 1) + timedelta(night))
     folder.mkdir(parents=True, exist_ok=True)
     info = {"format": 1, "started": f"{folder.name}T02:00:00Z", "cases": len(factors)}
@@ -22,9 +23,11 @@ def write_run(parent: Path, night: int, factors: list[float], phases: int = 1) -
         for case, factor in enumerate(factors):
             time = round(1e6 * (1 + case / 100) * factor)
             phase = {"clock": "device", "median_ns": time, "samples_ns": [time] * 5}
-            record = {"format": 1, "id": f"made/{case}/source/gpu0", "status": "passed",
-                      "device": {"label": "gpu0", "type": "gpu"},
-                      "phases": dict.fromkeys(["kernel", "upload", "download"][:phases], phase)}
+            record = like or {"format": 1, "status": "passed", "phases": {"kernel": phase},
+                              "device": {"label": "gpu0", "type": "gpu"}}
+            record["id"] = f"made/{case}/source/gpu0"
+            for each in record["phases"].values():
+                each["median_ns"] = time
             lines.write(json.dumps(record, separators=(",", ":")) + "\n")
     return str(folder)
 
@@ -61,8 +64,9 @@ def history(options: Namespace) -> None:
             dated += sum((f"made/{case}/source/gpu0", Path(first).name) in steps for case in slowed)
         print(f"history: {dated} of 500 steps of 15% found in three nights, and dated to the first")
 
+        real = run_case(options, {"plugin": "scan", "size": 2**20, "iterations": 30})
         for night in range(365):
-            write_run(Path(scratch), night, factors(), phases=3)
+            write_run(Path(scratch), night, factors(), real)
         cost = cost_of(judge, None)
         print(f"history: a year of {CASES} cases in {cost.seconds:.1f} s, {cost.own_mib:.0f} MiB")
 
