@@ -51,10 +51,11 @@ Action declare_check(CLI::App& app) {
     app.add_option("PLUGIN", options->subject, "A plugin's name or path, or a config (.yaml, .yml)")
         ->type_name("")
         ->required();
-    add_repeated(app, "--device", "SELECTOR", options->request.devices,
+    add_repeated(app, "--device", "SELECTOR", options->request.overrides.devices,
                  "The device to check on (auto)");
-    add_repeated(app, "--set", "KEY=VALUE", options->request.assignments,
+    add_repeated(app, "--set", "KEY=VALUE", options->request.overrides.assignments,
                  "A setting for every case, such as params.input=FILE");
+    add_driver_option(app, options->request.overrides.drivers);
     options->catalog.declare(app);
     return [options] { return check_command(*options); };
 }

@@ -29,6 +29,8 @@ Action declare_check(CLI::App& app);
 CLI::Option* add_repeated(CLI::App& app, const std::string& name, const std::string& value_name,
                           std::vector<std::string>& values, const std::string& help);
 
+void add_driver_option(CLI::App& app, std::vector<std::string>& drivers);
+
 /// `percent` keeps its value if the option is not given.
 void add_threshold(CLI::App& app, double& percent, const std::string& name = "--threshold");
 
@@ -38,7 +40,7 @@ struct CatalogOptions {
     std::string timeout = "30s";
 
     void declare(CLI::App& app);
-    [[nodiscard]] WorkerCatalog open() const;
+    [[nodiscard]] WorkerCatalog open(const std::string& wrap = "") const;
 };
 
 }  // namespace runner

@@ -1,6 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "config/device_selector.hpp"
+#include "config/named_drivers.hpp"
 #include "report/columns.hpp"
 #include "results/tally.hpp"
 #include "supervisor/interrupt.hpp"
@@ -39,10 +40,16 @@ std::string device_text(const Device& device) {
     return text;
 }
 
-int list_inventory(const CatalogOptions& options, bool json) {
+int list_inventory(const CatalogOptions& options, const Overrides& picked, bool json) {
     catch_interruptions();
     WorkerCatalog catalog = options.open();
-    const Inventory& inventory = catalog.inventory();
+    Inventory inventory;
+    for (const Driver& driver : read_drivers(read_overrides(picked))) {
+        const Inventory& own = catalog.inventory(driver);
+        std::ranges::copy(own.devices, std::back_inserter(inventory.devices));
+        std::ranges::copy(own.failures, std::back_inserter(inventory.failures));
+        std::ranges::copy(own.warnings, std::back_inserter(inventory.warnings));
+    }
     Json listed = Json::array();
     std::vector<std::string> blocks;
     for (const auto& device : inventory.devices) {
@@ -61,9 +68,11 @@ int list_inventory(const CatalogOptions& options, bool json) {
 
 Action declare_devices(CLI::App& app) {
     const auto catalog = std::make_shared<CatalogOptions>();
+    const auto picked = std::make_shared<Overrides>();
+    add_driver_option(app, picked->drivers);
     catalog->declare(app);
     const CLI::Option* json = app.add_flag("--json")->description("Print JSON");
-    return [=] { return list_inventory(*catalog, json->count() > 0); };
+    return [=] { return list_inventory(*catalog, *picked, json->count() > 0); };
 }
 
 }  // namespace runner

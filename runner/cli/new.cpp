@@ -76,10 +76,10 @@ int write_config(const NewOptions& options, const std::string& source) {
     if (!is_file(source)) throw Refusal{"there is no kernel file {}", source};
     catch_interruptions();
     WorkerCatalog catalog = CatalogOptions{}.open();
-    const Selection selection = select_devices(options.device, catalog.inventory());
+    const Selection selection = select_devices(options.device, catalog.inventory({}));
     if (selection.devices.empty())
         throw Refusal{"no device matches '{}'. {}", options.device,
-                      inventory_help(catalog.inventory())};
+                      inventory_help(catalog.inventory({}))};
     const KernelFile kernels =
         inspect_kernel_file(fs::absolute(source), *selection.devices.front());
     const fs::path folder = resolved_path(fs::absolute(config).parent_path());

@@ -9,6 +9,11 @@ CLI::Option* add_repeated(CLI::App& app, const std::string& name, const std::str
     return app.add_option(name, values, help)->type_name(value_name)->allow_extra_args(false);
 }
 
+void add_driver_option(CLI::App& app, std::vector<std::string>& drivers) {
+    add_repeated(app, "--driver", "NAME=ICD", drivers,
+                 "Use this library or .icd file; NAME alone picks one of a config's");
+}
+
 void add_threshold(CLI::App& app, double& percent, const std::string& name) {
     const auto read = [&percent, name](const std::string& text) {
         percent = parse_real(text.ends_with('%') ? text.substr(0, text.size() - 1) : text);
@@ -26,8 +31,8 @@ void CatalogOptions::declare(CLI::App& app) {
         ->type_name("TIME");
 }
 
-WorkerCatalog CatalogOptions::open() const {
-    return {plugin_folders, parse_seconds(timeout), print_warning};
+WorkerCatalog CatalogOptions::open(const std::string& wrap) const {
+    return {plugin_folders, parse_seconds(timeout), print_warning, wrap};
 }
 
 }  // namespace runner

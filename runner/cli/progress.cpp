@@ -20,8 +20,9 @@ std::size_t terminal_columns() {
 
 }  // namespace
 
-Progress::Progress(bool quiet)
-    : quiet_{quiet}, terminal_{isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb"} {}
+Progress::Progress(bool quiet, bool shares_terminal)
+    : quiet_{quiet},
+      terminal_{!shares_terminal && isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb"} {}
 
 void Progress::begin(const Cases& cases, Experiment experiment) {
     if (experiment == Experiment::retest && !quiet_) {
@@ -39,7 +40,8 @@ CampaignObserver Progress::observer() {
         .began = [this](const Cases& cases, Experiment experiment) { begin(cases, experiment); },
         .started = [this](const Case& which) { draw_bar(which.id); },
         .tried = [this](const Case& which, const SearchProgress& search) { tried(which, search); },
-        .finished = [this](const Case& which, const Record& record) { finished(which, record); },
+        .finished = [this](const Case& which, const Record& record,
+                           bool runs_again) { finished(which, record, runs_again); },
         .ended = [this] { erase_bar(); },
         .warn =
             [this](const std::string& warning) {
@@ -82,13 +84,16 @@ void Progress::tried(const Case& which, const SearchProgress& search) {
         print_diagnostic(one_line(which.id + ": " + text));
 }
 
-void Progress::finished(const Case& which, const Record& record) {
-    ++done_;
-    cost_done_ += estimated_cost(which);
+void Progress::finished(const Case& which, const Record& record, bool runs_again) {
+    if (!runs_again) {
+        ++done_;
+        cost_done_ += estimated_cost(which);
+    }
     erase_bar();
-    if (quiet_ || (terminal_ && !is_failure(record.status))) return;
+    if (quiet_ || (terminal_ && !record.needs_a_look())) return;
     const Phase* phase = record.main_phase();
-    print_diagnostic(fmt::format("[{}/{}] {} {}: {}", done_, cases_, name_of(record.status),
+    print_diagnostic(fmt::format("[{}/{}] {} {}: {}", done_, cases_,
+                                 record.outcome_word() + (runs_again ? ", and to run again" : ""),
                                  one_line(record.id),
                                  phase != nullptr ? phase->name + " " + time_text(phase->median_ns)
                                                   : first_line(record.reason)));

@@ -10,7 +10,8 @@ namespace runner {
 
 class Progress {
 public:
-    explicit Progress(bool quiet);
+    /// There is no bar if another program shares the terminal.
+    Progress(bool quiet, bool shares_terminal);
     Progress(const Progress&) = delete;
     Progress& operator=(const Progress&) = delete;
     ~Progress() { erase_bar(); }
@@ -23,7 +24,7 @@ private:
     void draw_bar(const std::string& id);
     void draw_line(double share, const std::string& text);
     void tried(const Case& which, const SearchProgress& search);
-    void finished(const Case& which, const Record& record);
+    void finished(const Case& which, const Record& record, bool runs_again);
 
     bool quiet_;
     bool terminal_;

@@ -15,10 +15,11 @@ struct Format {
     std::string (*render)(const Report&);
 };
 
-constexpr std::array<Format, 6> formats{{{"html", ".html", html_report},
+constexpr std::array<Format, 7> formats{{{"html", ".html", html_report},
                                          {"csv", ".csv", csv_report},
                                          {"junit", ".xml", junit_report},
                                          {"markdown", ".md", markdown_report},
+                                         {"expectations", ".yaml", expectations_report},
                                          {"t4", ".t4.json", t4_report},
                                          {"gbench", ".json", gbench_report}}};
 
@@ -74,8 +75,9 @@ Action declare_report(CLI::App& app) {
     app.add_option("DIR", options->folders, "Results folders; several give a history")
         ->type_name("")
         ->required();
-    app.add_option("--format", options->format,
-                   "html, csv, junit, markdown, gbench or t4 (by --out's extension, or html)")
+    app.add_option(
+           "--format", options->format,
+           "html, csv, junit, markdown, gbench, t4 or expectations (by --out's extension, or html)")
         ->type_name("FORMAT");
     app.add_option("--out", options->out, "Where to write (standard output)")->type_name("FILE");
     return [options] { return write_report(*options); };

@@ -5,7 +5,9 @@
 #include "cli/run_output.hpp"
 #include "supervisor/interrupt.hpp"
 #include "supervisor/shards.hpp"
+#include "system/process.hpp"
 #include "text/numbers.hpp"
+#include "text/text.hpp"
 
 namespace runner {
 namespace {
@@ -18,13 +20,21 @@ struct RunOptions : RunRequest {
 };
 
 void check_usage(const RunOptions& options) {
-    if (options.matrix.configs.empty() && options.matrix.assignments.empty()) {
+    if (options.matrix.configs.empty() && options.matrix.overrides.assignments.empty()) {
         throw Refusal{"name a config, as in `runner configs/merklize.yaml`; see runner --help"};
     }
     if (!options.history.empty() && (options.out || !options.baselines.empty() || options.shard)) {
         throw Refusal{
             "--history picks the folder and the baselines of a whole run, so it takes no --out, "
             "--baseline or --shard"};
+    }
+    if (std::ranges::count(options.matrix.excludes, "") > 0) throw Refusal{"--exclude is empty"};
+    if (const std::string& wrap = options.matrix.wrap; !wrap.empty()) {
+        const std::string script =
+            "set -- " + wrap +
+            "\nwhile case $1 in *=*) ;; *) false; esac; do shift; done; command -v \"$1\"";
+        if (run_process({"/bin/sh", {"sh", "-c", script}}).wait_status != 0)
+            throw Refusal{"--wrap {}: there is no such command", wrap};
     }
     if (options.out && options.out->empty()) throw Refusal{"--out is empty"};
     if ((options.campaign.resume || options.campaign.rerun_failed) && !options.out &&
@@ -34,18 +44,22 @@ void check_usage(const RunOptions& options) {
     }
 }
 
-int run_configs(const RunOptions& options) {
+int run_configs(RunOptions options) {
     check_usage(options);
+    if (!options.matrix.wrap.empty()) {
+        options.campaign.peak = PeakPolicy::never;
+        options.campaign.parallel_devices = false;
+    }
     catch_interruptions();
     PlannedRun run = [&] {
-        WorkerCatalog catalog = options.catalog.open();
+        WorkerCatalog catalog = options.catalog.open(options.matrix.wrap);
         return plan_run(options, catalog, print_warning);
     }();
     if (options.dry_run) {
         print_case_list(run.cases, options.json, options.quiet);
         return run.lacks_driver ? exit_failed : exit_ok;
     }
-    Progress progress{options.quiet};
+    Progress progress{options.quiet, !options.matrix.wrap.empty()};
     const RunEnding ending = carry_out(options, std::move(run), progress.observer());
     const int code = print_run(ending, options.json, options.verbose);
     if (code == exit_refused && ending.not_run == 0)
@@ -66,11 +80,13 @@ Action declare_run(CLI::App& app) {
     app.add_option("CONFIG", request.configs, "YAML files; all their cases run")->type_name("");
     add_parsed("--out", "DIR", "Results folder (a new one under results/)",
                [options](const std::string& text) { options->out = text; });
-    add_repeated(app, "--device", "SELECTOR", request.devices,
+    add_repeated(app, "--device", "SELECTOR", request.overrides.devices,
                  "auto, all, gpu, cpu, part of a name, a label, or indices as 1:0");
-    add_repeated(app, "--set", "KEY=VALUE", request.assignments,
+    add_driver_option(app, request.overrides.drivers);
+    add_repeated(app, "--set", "KEY=VALUE", request.overrides.assignments,
                  "Override a config key: sizes=2^10, params.type=u32");
     add_repeated(app, "--filter", "TEXT", request.filters, "Only cases whose id contains this");
+    add_repeated(app, "--exclude", "TEXT", request.excludes, "No case whose id contains this");
     add_parsed("--job", "N", "Only job N, from 1, without its include, exclude and min_devices",
                [&request](const std::string& text) {
                    const std::int64_t number = parse_integer(text);
@@ -98,7 +114,7 @@ Action declare_run(CLI::App& app) {
                "Compare the values of kernel, build, params.NAME or another axis, in turns",
                [&request](const std::string& text) {
                    if (text.empty()) throw Refusal{"--versus is empty"};
-                   request.versus = text;
+                   request.overrides.versus = text;
                });
     add_threshold(app, campaign.versus_threshold_percent, "--versus-threshold");
     app.add_flag("--fail-slower", options->fail_slower,
@@ -119,6 +135,15 @@ Action declare_run(CLI::App& app) {
                    if (text.empty()) throw Refusal{"--keep-builds is empty"};
                    request.keep_builds = fs::absolute(text);
                });
+    app.add_option_function<std::string>(
+           "--wrap",
+           [options](const std::string& text) {
+               if (trimmed(text).empty()) throw Refusal{"--wrap is empty"};
+               options->matrix.wrap = text;
+           },
+           "Start each case's worker under this, as 'gdb --args', with no deadline")
+        ->type_name("COMMAND")
+        ->take_last();
     app.add_flag("--verbose", options->verbose,
                  "Show compiler warnings, each kernel's share, and what kernels print");
     app.add_flag("--quiet", options->quiet, "Show no progress");

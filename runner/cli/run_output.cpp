@@ -2,6 +2,7 @@
 
 #include "cli/console.hpp"
 #include "report/comparison_text.hpp"
+#include "report/formats.hpp"
 #include "report/history_text.hpp"
 #include "report/table.hpp"
 #include "results/trials.hpp"
@@ -61,11 +62,13 @@ void print_run_as_text(const RunEnding& ending, const LastAttempts& records, con
     print_failures(records, style, print_result);
     if (ending.comparison) print_result(comparison_text(*ending.comparison, style, true) + "\n");
     if (ending.standing) print_tables(records, style, verbose, print_result);
-    const std::vector<std::string> failures = read_run_file(ending.folder).driver_failures;
+    const RunInfo info = read_run_file(ending.folder);
+    print_result(wrapped(unused_expectations_text(info), 0, 2));
+    const std::vector<std::string>& failures = info.driver_failures;
     for (const std::string& failure : failures) {
         print_result(style.bad(wrapped(first_line(failure), 0, 2)));
     }
-    const bool failed = tally.unexpected_failures > 0 || !failures.empty();
+    const bool failed = tally.failing_the_run > 0 || !failures.empty();
     print_result((failed ? style.bad(tally.text()) : style.strong(tally.text())) +
                  "\nresults: " + one_line(ending.folder.string()) + "\n");
     if (const fs::path best = ending.folder / best_file; is_file(best))

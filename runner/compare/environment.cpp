@@ -17,8 +17,11 @@ public:
     void note(const std::string& what, const std::string& before, const std::string& now) {
         if (before != now) add(fmt::format("{}: {} -> {}", what, before, now));
     }
-    void add(std::string line) {
-        if (seen_.insert(line).second) lines_.push_back(std::move(line));
+    void add(const std::string& line) { add_first(line, line); }
+
+    /// Only the first line of its kind is kept.
+    void add_first(const std::string& kind, std::string line) {
+        if (seen_.insert(kind).second) lines_.push_back(std::move(line));
     }
     std::vector<std::string> take() { return std::move(lines_); }
 
@@ -48,6 +51,11 @@ void note_kernel(const Record& before, const Record& now, Changes& changes) {
                  now.kernel_digest.substr(0, 12));
     changes.note(whose + "results", before.verified ? "verified" : "unverified",
                  now.verified ? "verified" : "unverified");
+    for (const std::string& change :
+         telemetry_changes(before.telemetry, now.telemetry, now.device.type == DeviceType::gpu)) {
+        const std::string line = now.device.label + " " + change;
+        changes.add_first(line.substr(0, line.rfind(':')), line + ", a likely cause");
+    }
     constexpr double noticeable_wait = 0.2;
     if (std::abs(now.core_wait - before.core_wait) > noticeable_wait) {
         changes.add(fmt::format("other work took {} of the host's cores",

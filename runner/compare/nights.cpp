@@ -10,8 +10,8 @@ namespace {
 Sight sight_of(const Glimpse& glimpse) {
     if (glimpse.not_run) return Sight::not_run;
     if (glimpse.status == Status::passed) return Sight::passed;
-    if (glimpse.status == Status::skipped) return Sight::skipped;
-    return glimpse.expected ? Sight::excused : Sight::failed;
+    if (glimpse.expected) return Sight::excused;
+    return glimpse.status == Status::skipped ? Sight::skipped : Sight::failed;
 }
 
 template <class Item>
@@ -33,6 +33,9 @@ std::vector<std::string> NightTable::changes(const CaseNights& which, std::size_
     const auto note = [&](const char* what, const std::string& first, const std::string& second) {
         if (first != second) all.push_back(fmt::format("{}: {} -> {}", what, first, second));
     };
+    std::ranges::copy(
+        telemetry_changes(was.telemetry, is.telemetry, devices[is.device].type == DeviceType::gpu),
+        std::back_inserter(all));
     note("kernel", texts[was.kernel].substr(0, 12), texts[is.kernel].substr(0, 12));
     note("winner", texts[was.winner], texts[is.winner]);
     note("host", nights[before].host, nights[now].host);
@@ -57,7 +60,7 @@ NightTable read_nights(const std::vector<DatedFolder>& runs, const Warn& warn) {
         which.entries[run] = {
             sight_of(glimpse), position_of(key, device, devices, table.devices),
             position_of(glimpse.kernel_digest, glimpse.kernel_digest, texts, table.texts),
-            position_of(glimpse.winner, glimpse.winner, texts, table.texts)};
+            position_of(glimpse.winner, glimpse.winner, texts, table.texts), glimpse.telemetry};
         for (const auto& [phase, median_ns] : glimpse.medians_ns) {
             if (glimpse.status != Status::passed || median_ns < 1) continue;
             which.times.try_emplace(phase, runs.size(), NAN).first->second[run] =
@@ -81,7 +84,7 @@ NightTable read_nights(const std::vector<DatedFolder>& runs, const Warn& warn) {
         const HostFacts& host = info.host;
         table.nights.push_back({folder, fs::path{folder}.filename(), info.started,
                                 fmt::format("{} ({}, {})", host.name, host.processor, host.os),
-                                info.runner_version, info.filters,
+                                info.runner_version, info.filters, info.excludes,
                                 records[run] >= info.cases && !info.shard && info.gaps.empty()});
     }
     return table;

@@ -14,6 +14,7 @@ struct Night {
     std::string host;
     std::string runner;
     std::vector<std::string> filters;
+    std::vector<std::string> excludes;
     bool whole = true;  ///< A case that it lacks is gone, unless the filters leave it out.
 };
 
@@ -25,6 +26,7 @@ struct CaseNights {
         std::uint32_t device = 0;     ///< Positions in the table's lists.
         std::uint32_t kernel = 0;
         std::uint32_t winner = 0;
+        Telemetry telemetry{};
     };
     std::vector<Entry> entries;
     /// By phase, the logarithm of each night's median; NaN for none.

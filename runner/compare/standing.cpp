@@ -104,7 +104,7 @@ private:
 
     [[nodiscard]] bool looked_for(const std::string& id, std::size_t night) const {
         const Night& which = table_->nights[night];
-        return which.whole && passes_filters(id, which.filters);
+        return which.whole && passes_filters(id, which.filters, which.excludes);
     }
 
     void list_steps(const Course& course, double limit) {

@@ -102,12 +102,17 @@ bool Axes::contains(const Case& which) const {
     const auto holds_setting = [&](const auto& axis) {
         return allows(axis.second, which.axes[*axis.first]);
     };
-    return allows(devices, which.device) && allows(sizes, which.size) &&
-           std::ranges::all_of(settings, holds_setting) && std::ranges::all_of(params, holds_value);
+    return allows(devices, which.device) &&
+           (drivers.empty() || allows(drivers, which.device->loaded_by().title())) &&
+           allows(sizes, which.size) && std::ranges::all_of(settings, holds_setting) &&
+           std::ranges::all_of(params, holds_value);
 }
 
 Axes read_axes(const JobSpec& spec, const Plugin& plugin) {
     Axes axes;
+    if (const NodePtr drivers = spec.find("driver")) {
+        for (const NodePtr& item : items_of(drivers)) axes.drivers.push_back(read_text(*item));
+    }
     if (const NodePtr sizes = spec.find("sizes")) axes.sizes = read_sizes(sizes, plugin);
     for (const Setting& row : setting_table) {
         const NodePtr node = spec.find(row.name);
@@ -137,6 +142,7 @@ Job read_job(const JobSpec& spec, const std::shared_ptr<const Plugin>& plugin, c
     job.plugin = plugin;
     job.name = plugin->name;
     job.place = spec.place.text();
+    job.names_drivers = !axes.drivers.empty();
     if (plugin->description) job.name = default_name(spec);
     if (const NodePtr name = spec.find("name")) job.name = one_line(read_text(*name));
     for (const Setting& row : setting_table) {

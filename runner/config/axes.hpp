@@ -14,6 +14,7 @@ namespace runner {
 struct Axes {
     std::vector<std::shared_ptr<const Device>> devices;
     std::vector<std::string> selectors;  ///< What chose those.
+    std::vector<std::string> drivers;    ///< Whose devices they chose among.
     std::vector<std::uint64_t> sizes;
     /// By row, and so in the order of the table.
     std::map<const Setting*, std::vector<Value>> settings;

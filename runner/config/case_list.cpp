@@ -43,7 +43,7 @@ void CaseList::plan_pending() {
 
 void CaseList::keep(Case which) {
     which.id = as_stored(case_id(which));
-    if (!passes_filters(which.id, filters_)) return;
+    if (!passes_filters(which.id, request_->filters, request_->excludes)) return;
 
     const std::string identity = case_identity(which);
     const std::size_t identity_hash = std::hash<std::string>{}(identity);

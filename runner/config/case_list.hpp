@@ -11,9 +11,9 @@ namespace runner {
 
 class CaseList {
 public:
-    /// A case is kept if its id contains every one of `filters`.
-    CaseList(Catalog& catalog, std::vector<std::string> filters)
-        : catalog_{&catalog}, filters_{std::move(filters)} {}
+    /// A case is kept if it passes the request's filters.
+    CaseList(Catalog& catalog, const MatrixRequest& request)
+        : catalog_{&catalog}, request_{&request} {}
 
     /// `blamed` is named if the plugin refuses the case.
     void add(Case which, const Place& blamed);
@@ -24,7 +24,7 @@ private:
     void keep(Case which);
 
     Catalog* catalog_;
-    std::vector<std::string> filters_;
+    const MatrixRequest* request_;
     std::vector<Case> pending_;
     Place pending_place_;
     std::vector<Case> cases_;

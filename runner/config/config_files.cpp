@@ -20,6 +20,7 @@ struct TopLevel {
 TopLevel top_level_of(const Node& root) {
     TopLevel top{{root.place}, {}};
     Node single_job{Node::Kind::map, root.place};
+    Node for_all_jobs = single_job;
     NodePtr jobs;
     for (const Entry& entry : root.map("a config")) {
         if (entry.key == "defaults") {
@@ -27,10 +28,13 @@ TopLevel top_level_of(const Node& root) {
             top.defaults.share_params();
         } else if (entry.key == "jobs") {
             jobs = entry.value;
+        } else if (entry.key == "drivers" || entry.key == "expectations") {
+            for_all_jobs.entries.push_back(entry);
         } else if (!entry.key.starts_with("x_")) {
             single_job.entries.push_back(entry);
         }
     }
+    top.defaults.overlay(read_job_spec(for_all_jobs, Section::defaults));
     top.jobs = {read_job_spec(single_job, Section::job)};
     if (!jobs) return top;
     if (!single_job.entries.empty()) {

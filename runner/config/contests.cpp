@@ -18,7 +18,7 @@ std::string axis_named(const Node& node, const Plugin& plugin) {
     if (axis.starts_with(of_params))
         return plugin.description ? std::string{of_params} + written.substr(of_params.size())
                                   : axis;
-    std::vector<std::string> known{"plugin"};
+    std::vector<std::string> known{"plugin", "driver"};
     for (const Setting& row : setting_table) {
         if (row.has(trait::axis) && row.type != SettingType::structure &&
             &row != find_setting("clock"))
@@ -52,6 +52,8 @@ void Contests::settle_axis(const JobSpec& spec, const Axes& axes, Job& job) {
         several = has_several(axes.params, name);
         if (axes.params.contains(name))
             values = spec.params(job.plugin->description != nullptr).at(name).entry.value;
+    } else if (axis == "driver") {
+        several = std::set<std::string>{axes.drivers.begin(), axes.drivers.end()}.size() > 1;
     } else if (axis != "plugin") {
         several = has_several(axes.settings, find_setting(axis));
     }
@@ -97,12 +99,20 @@ TextMap plugin_build_labels(const JobSpec& spec,
     return labels;
 }
 
-std::size_t contest_of(Case which) {
+std::size_t contest_of(Case which, const Axes& axes) {
     const std::string axis = which.job->settings.text("versus");
     if (axis.empty()) return 0;
     const std::string identity = which.job->plugin->identity();
     if (axis.starts_with(of_params)) {
         which.params.erase(axis.substr(of_params.size()));
+    } else if (axis == "driver") {
+        // The first device of one driver meets the first of each other.
+        const auto rank = std::count_if(
+            axes.devices.begin(), std::ranges::find(axes.devices, which.device),
+            [&](const auto& device) { return device->driver_name == which.device->driver_name; });
+        Device any;
+        any.label = std::to_string(rank);
+        which.device = std::make_shared<const Device>(std::move(any));
     } else if (axis != "plugin") {
         which.axes.set(*find_setting(axis), "");
     }

@@ -21,7 +21,7 @@ private:
 TextMap plugin_build_labels(const JobSpec& spec,
                             const std::vector<std::shared_ptr<const Plugin>>& builds);
 
-std::size_t contest_of(Case which);
+std::size_t contest_of(Case which, const Axes& axes);
 
 /// A side whose rivals are all filtered out or excluded stands alone.
 void leave_lone_sides(std::vector<Case>& cases, std::vector<std::string>& warnings);

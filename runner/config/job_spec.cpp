@@ -92,6 +92,8 @@ void JobSpec::overlay(const JobSpec& upper) {
     if (upper.find("workload")) settings.erase("plugin");
     for (const auto& [key, value] : upper.settings) settings[key] = value;
     param_layers.insert(param_layers.end(), upper.param_layers.begin(), upper.param_layers.end());
+    driver_layers.insert(driver_layers.end(), upper.driver_layers.begin(),
+                         upper.driver_layers.end());
     include.insert(include.end(), upper.include.begin(), upper.include.end());
     exclude.insert(exclude.end(), upper.exclude.begin(), upper.exclude.end());
 }
@@ -108,6 +110,8 @@ JobSpec read_job_spec(const Node& map, Section section) {
         if (entry.key == "params") {
             if (!entry.value->exact_map("parameters").empty())
                 spec.param_layers.push_back({entry.value});
+        } else if (entry.key == "drivers") {
+            spec.driver_layers.push_back(entry.value);
         } else if (entry.key == "include" || entry.key == "exclude") {
             (entry.key == "include" ? spec.include : spec.exclude) = items_or_none(entry.value);
         } else {
@@ -124,23 +128,36 @@ JobSpec read_job_spec(const Node& map, Section section) {
     return spec;
 }
 
-JobSpec read_overrides(const std::vector<std::string>& assignments,
-                       const std::vector<std::string>& devices, const std::string& versus) {
+JobSpec read_overrides(const Overrides& options) {
     JobSpec overrides{option_place("the command line")};
-    for (const std::string& assignment : assignments) {
+    for (const std::string& assignment : options.assignments) {
         overrides.overlay(read_job_spec(*assignment_as_map(assignment), Section::defaults));
     }
-    if (!versus.empty())
-        overrides.settings["versus"] =
-            make_node({Node::Kind::scalar, option_place("--versus " + versus), versus});
-    if (!devices.empty()) {
-        Node list{Node::Kind::list, option_place("--device " + joined(devices, " --device "))};
-        for (const std::string& selector : devices) {
-            list.items.push_back(
-                make_node({Node::Kind::scalar, option_place("--device " + selector), selector}));
+    const auto set_list = [&](const std::string& key, const std::vector<std::string>& values,
+                              const auto& text_of) {
+        if (values.empty()) return;
+        const std::string option = "--" + key + " ";
+        Node list{Node::Kind::list, option_place(option + joined(values, " " + option))};
+        for (const std::string& value : values) {
+            const Place place = option_place(option + value);
+            list.items.push_back(make_node({Node::Kind::scalar, place, text_of(value, place)}));
         }
-        overrides.settings["device"] = make_node(std::move(list));
-    }
+        overrides.settings[key] = make_node(std::move(list));
+    };
+    set_list("device", options.devices,
+             [](const std::string& selector, const Place& /*place*/) { return selector; });
+    set_list("driver", options.drivers, [&](const std::string& value, const Place& place) {
+        const std::size_t equals = value.find('=');
+        std::string name = value.substr(0, equals);
+        if (equals == std::string::npos) return name;
+        const NodePtr icd = make_node({Node::Kind::scalar, place, value.substr(equals + 1)});
+        overrides.driver_layers.push_back(
+            one_entry_map(place, name, one_entry_map(place, "icd", icd)));
+        return name;
+    });
+    if (const std::string& axis = options.versus; !axis.empty())
+        overrides.settings["versus"] =
+            make_node({Node::Kind::scalar, option_place("--versus " + axis), axis});
     overrides.share_params();
     return overrides;
 }

@@ -25,6 +25,7 @@ struct JobSpec {
     Place place;
     std::map<std::string, NodePtr> settings{};
     std::vector<ParameterLayer> param_layers{};  ///< The later wins.
+    std::vector<NodePtr> driver_layers{};        ///< Maps of `drivers`; likewise.
     std::vector<NodePtr> include{};
     std::vector<NodePtr> exclude{};
     std::string config{};    ///< The file on the command line that it came from.
@@ -46,8 +47,15 @@ enum class Section : std::uint8_t { job, defaults, include, exclude };
 
 JobSpec read_job_spec(const Node& map, Section section);
 
-/// The layer that --set, --device and --versus put over every job.
-JobSpec read_overrides(const std::vector<std::string>& assignments,
-                       const std::vector<std::string>& devices, const std::string& versus);
+/// The options that stand for settings.
+struct Overrides {
+    std::vector<std::string> assignments{};  ///< --set
+    std::vector<std::string> devices{};
+    std::vector<std::string> drivers{};
+    std::string versus{};
+};
+
+/// The layer that they put over every job.
+JobSpec read_overrides(const Overrides& options);
 
 }  // namespace runner

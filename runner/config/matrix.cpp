@@ -6,8 +6,10 @@
 #include "config/contests.hpp"
 #include "config/data_files.hpp"
 #include "config/described_job.hpp"
-#include "config/device_selector.hpp"
+#include "config/expectations.hpp"
+#include "config/job_devices.hpp"
 #include "config/limits.hpp"
+#include "config/named_drivers.hpp"
 #include "config/tune_reader.hpp"
 #include "config/values.hpp"
 #include "text/text.hpp"
@@ -58,7 +60,7 @@ public:
     }
 
     /// Devices come last, so that a fault in the config is named even with no driver installed.
-    Matrix finish(const std::vector<std::string>& filters) {
+    Matrix finish() {
         for (const auto& [place, shared] : shared_params_) {
             // With one job picked, the config's own may be meant for the others.
             const bool for_others = request_->job != 0 && shared.entry.written->place.line != 0;
@@ -67,14 +69,20 @@ public:
         contests_.refuse_unused();
         cases_ = 0;
         for (Part& part : parts_) {
-            choose_devices(part);
+            devices_.choose(part.spec, part.drivers, part.min_devices, part.axes);
             count(part);
         }
-        CaseList list{*catalog_, filters};
+        CaseList list{*catalog_, *request_};
         for (Part& part : parts_) expand(part, list);
         matrix_.cases = list.take();
+        std::vector<std::string> unused = apply_expectations(matrix_.cases);
+        const bool narrowed = request_->is_filtered() || request_->job != 0 ||
+                              !request_->overrides.drivers.empty() ||
+                              !request_->overrides.devices.empty();
+        if (!narrowed && !matrix_.lacks_driver) matrix_.unused_expectations = std::move(unused);
         leave_lone_sides(matrix_.cases, matrix_.warnings);
-        matrix_.filters = filters;
+        matrix_.filters = request_->filters;
+        matrix_.excludes = request_->excludes;
         for (const auto& [place, used] : excludes_used_) {
             if (!used) matrix_.warnings.push_back(place + ": this exclude matches no case");
         }
@@ -95,6 +103,7 @@ private:
         std::vector<Exclusion> exclusions;
         std::uint64_t min_devices = 0;
         std::vector<Written> where{};
+        std::vector<Driver> drivers{};
     };
 
     struct SharedParameter {
@@ -134,8 +143,10 @@ private:
         Job job = read_job(spec, plugin, part.axes);
         if (plugin->description) job.origin = origin_arguments(spec, job.name);
         job.keep_builds = request_->keep_builds;
+        job.wrap = request_->wrap;
         job.plugin_in_id = !plugin_labels.empty();
         job.file_labels.merge(plugin_labels);
+        part.drivers = read_drivers(spec);
         part.where = read_tuning(spec, part.axes, job);
         contests_.settle_axis(spec, part.axes, job);
         part.job = std::make_shared<const Job>(std::move(job));
@@ -186,61 +197,9 @@ private:
         }
     }
 
-    Selection select(const Node& selector) {
-        read_text(selector);
-        const Inventory& inventory = catalog_->inventory();
-        return at_place(selector,
-                        [&](const auto& text) { return select_devices(text, inventory); });
-    }
-
-    void choose_devices(Part& part) {
-        const auto automatic =
-            std::make_shared<const Node>(Node{Node::Kind::scalar, part.spec.place, "auto"});
-        const NodePtr asked = part.spec.find("device");
-        auto& devices = part.axes.devices;
-        bool incomplete = false;
-        for (const NodePtr& selector : items_of(asked ? asked : automatic)) {
-            const Selection selection = select(*selector);
-            part.axes.selectors.push_back(folded(selector->text));
-            incomplete = incomplete || selection.incomplete;
-            if (selection.devices.empty()) explain_no_device(*selector, selection.incomplete);
-            for (const auto& device : selection.devices) {
-                if (std::ranges::count(devices, device) == 0) devices.push_back(device);
-            }
-        }
-        matrix_.lacks_driver = matrix_.lacks_driver || incomplete;
-        // A failed driver already fails the run, and must not stop the other drivers' cases.
-        if (devices.size() < part.min_devices && !incomplete) {
-            part.spec.find("min_devices")
-                ->place.refuse("min_devices is {}, but the job has {}. {}", part.min_devices,
-                               counted(devices.size(), "device"),
-                               inventory_help(catalog_->inventory()));
-        }
-    }
-
-    void explain_no_device(const Node& selector, bool driver_failed) {
-        const std::string help = inventory_help(catalog_->inventory());
-        if (!driver_failed)
-            selector.place.refuse("no device matches '{}'. {}", selector.text, help);
-        const std::string warning = fmt::format(
-            "nothing runs for device '{}', which may mean a device of the driver that failed; "
-            "--device can name another. {}",
-            selector.text, help);
-        if (std::ranges::count(matrix_.warnings, warning) == 0) matrix_.warnings.push_back(warning);
-    }
-
-    void choose_devices(Exclusion& exclusion) {
-        const NodePtr asked = exclusion.spec.find("device");
-        if (!asked) return;
-        for (const NodePtr& selector : items_of(asked)) {
-            std::ranges::copy(select(*selector).devices,
-                              std::back_inserter(exclusion.axes.devices));
-            exclusion.axes.selectors.push_back(folded(selector->text));
-        }
-    }
-
     void expand(Part& part, CaseList& list) {
-        for (Exclusion& exclusion : part.exclusions) choose_devices(exclusion);
+        for (Exclusion& exclusion : part.exclusions)
+            devices_.choose_excluded(exclusion.spec, part.drivers, exclusion.axes);
         const std::uint64_t end = part.axes.devices.empty() ? 0 : part.axes.count();
         const NodePtr sizes = part.spec.find("sizes");
         const Place& blamed = sizes ? sizes->place : part.spec.place;
@@ -248,7 +207,7 @@ private:
         for (std::uint64_t position = 0; position < end; ++position) {
             Case which = part.axes.at(position);
             which.job = part.job;
-            which.contest = contest_of(which);
+            which.contest = contest_of(which, part.axes);
             settle_build(which);
             if (!meets(part.where, which)) continue;
             any_met = true;
@@ -277,6 +236,7 @@ private:
     std::uint64_t cases_ = 0;
     std::uint64_t excluded_values_ = 0;
     Matrix matrix_;
+    JobDevices devices_{*catalog_, matrix_};
 };
 
 }  // namespace
@@ -286,7 +246,7 @@ bool is_plugin_path(const std::string& written) {
 }
 
 Matrix build_matrix(const MatrixRequest& request, Catalog& catalog) {
-    const JobSpec overrides = read_overrides(request.assignments, request.devices, request.versus);
+    const JobSpec overrides = read_overrides(request.overrides);
     ConfigFiles files = read_config_files(request.configs);
     if (request.configs.empty()) files.jobs.push_back({overrides.place});
     if (request.job > files.jobs.size()) {
@@ -296,7 +256,7 @@ Matrix build_matrix(const MatrixRequest& request, Catalog& catalog) {
     if (request.job != 0) files.jobs = {JobSpec{files.jobs[request.job - 1]}};
     MatrixBuilder builder{catalog, request, overrides};
     for (JobSpec& job : files.jobs) builder.add(std::move(job));
-    Matrix matrix = builder.finish(request.filters);
+    Matrix matrix = builder.finish();
     check_outputs_apart(matrix.cases, files.paths);
     return matrix;
 }

@@ -18,19 +18,22 @@ public:
 
     /// By name, or by an absolute path. Refuses one that is unknown or broken.
     virtual std::shared_ptr<const Plugin> plugin(const std::string& name_or_path) = 0;
-    virtual const Inventory& inventory() = 0;
+    /// Of a named driver, or of all the system's. Refuses a named library that is not there.
+    virtual const Inventory& inventory(const Driver& driver) = 0;
     /// The cases are of one job.
     virtual std::vector<Planned> plan(const Plugin& plugin, std::span<const Case> cases) = 0;
 };
 
 struct MatrixRequest {
     std::vector<std::string> configs;
-    std::vector<std::string> assignments{};  ///< --set
-    std::vector<std::string> devices{};      ///< --device
-    std::vector<std::string> filters{};      ///< --filter
-    std::size_t job = 0;                     ///< --job; 0 for all.
+    Overrides overrides{};
+    std::vector<std::string> filters{};
+    std::vector<std::string> excludes{};
+    std::size_t job = 0;  ///< --job; 0 for all.
     std::string keep_builds{};
-    std::string versus{};
+    std::string wrap{};
+
+    [[nodiscard]] bool is_filtered() const { return !filters.empty() || !excludes.empty(); }
 };
 
 /// A job, or one of its `include` entries, with every setting settled. It has no device if its
@@ -45,7 +48,10 @@ struct Matrix {
     std::vector<Case> cases;
     std::vector<ResolvedJob> jobs;
     std::vector<std::string> filters;
+    std::vector<std::string> excludes;
     std::vector<std::string> warnings;
+    std::vector<std::string> driver_failures;
+    std::vector<std::string> unused_expectations;
     /// A driver that a job could have used failed to list.
     bool lacks_driver = false;
 };

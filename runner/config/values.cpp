@@ -3,6 +3,7 @@
 #include "config/limits.hpp"
 #include "described/number.hpp"
 #include "system/host.hpp"
+#include "text/line_pattern.hpp"
 #include "text/numbers.hpp"
 #include "text/text.hpp"
 
@@ -137,6 +138,9 @@ Value read_setting(const Node& node, const Setting& row) {
             return read_integer(node, row.name, row.min, row.max);
         case SettingType::duration: return at_place(node, parse_seconds);
         case SettingType::reason: return read_reason(node, row.name);
+        case SettingType::pattern:
+            at_place(node, [](const std::string& text) { return LinePattern{text}; });
+            return node.text;
         case SettingType::file: return read_file_path(node, row.name);
         case SettingType::folder: return read_folder_path(node);
         case SettingType::text:

@@ -202,8 +202,8 @@ std::string explained(const std::string& message) {
 
 }  // namespace
 
-NodePtr parse_yaml(const std::string& bytes, const std::shared_ptr<const Origin>& origin,
-                   bool in_file) {
+NodePtr parse_yaml_or_nothing(const std::string& bytes, const std::shared_ptr<const Origin>& origin,
+                              bool in_file) {
     std::istringstream text{in_file ? for_the_parser(bytes, origin) : bytes + "\n#"};
     TreeBuilder builder{origin, in_file, text.view()};
     try {
@@ -213,10 +213,14 @@ NodePtr parse_yaml(const std::string& bytes, const std::shared_ptr<const Origin>
     } catch (const YAML::Exception& error) {
         builder.place(error.mark).refuse("not valid YAML: {}", explained(error.msg));
     }
-    if (!builder.root() || builder.root()->kind == Kind::empty) {
-        builder.place({}).refuse("there is nothing in it");
-    }
-    return builder.root();
+    return builder.root() && builder.root()->kind != Kind::empty ? builder.root() : nullptr;
+}
+
+NodePtr parse_yaml(const std::string& bytes, const std::shared_ptr<const Origin>& origin,
+                   bool in_file) {
+    NodePtr root = parse_yaml_or_nothing(bytes, origin, in_file);
+    if (!root) Place{origin, in_file ? 1 : 0, 1}.refuse("there is nothing in it");
+    return root;
 }
 
 }  // namespace runner

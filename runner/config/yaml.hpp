@@ -10,4 +10,8 @@ namespace runner {
 NodePtr parse_yaml(const std::string& bytes, const std::shared_ptr<const Origin>& origin,
                    bool in_file = true);
 
+/// The same, but null for a document with nothing in it.
+NodePtr parse_yaml_or_nothing(const std::string& bytes, const std::shared_ptr<const Origin>& origin,
+                              bool in_file = true);
+
 }  // namespace runner

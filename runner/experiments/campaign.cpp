@@ -3,6 +3,7 @@
 #include "experiments/single.hpp"
 #include "results/same_run.hpp"
 #include "results/trials.hpp"
+#include "supervisor/drivers.hpp"
 #include "supervisor/interrupt.hpp"
 #include "system/digest.hpp"
 
@@ -67,6 +68,7 @@ Campaign::Campaign(const fs::path& folder, RunInfo info, RunFiles files,
 void Campaign::continue_from(RunInfo earlier) {
     refuse_another_run(earlier, info_, folder_.path());
     earlier.driver_failures = info_.driver_failures;
+    earlier.unused_expectations = info_.unused_expectations;
     // Of the two, the one that saw more devices describes the run.
     if (info_.drivers.size() >= earlier.drivers.size()) {
         earlier.cases = info_.cases;
@@ -86,7 +88,7 @@ void Campaign::continue_from(RunInfo earlier) {
 }
 
 void Campaign::remember(const Record& record) {
-    earlier_[record.id] = {record.attempt, is_failure(record.status), record.not_run};
+    earlier_[record.id] = {record.attempt, is_failure(record.status), record.not_run, record.flaky};
 }
 
 Cases Campaign::pending(const std::vector<Case>& cases) const {
@@ -103,7 +105,8 @@ void Campaign::run(const Cases& cases, Experiment experiment) {
     Cases in_turn;
     std::map<std::string, Cases> lanes;
     for (const Case* which : cases) {
-        const bool apart = options_.parallel_devices && !which->device->shares_host_memory;
+        const bool apart = options_.parallel_devices && !which->device->shares_host_memory &&
+                           which->job->settings.text("versus") != "driver";
         (apart ? lanes[lane_of(*which->device)] : in_turn).push_back(which);
     }
     run_at_once(lanes, experiment);
@@ -150,42 +153,70 @@ void Campaign::run_lane(const Cases& cases, Experiment experiment) {
             const std::scoped_lock lock{mutex_};
             observer_.started(*which);
         }
-        const double peak = peak_of(*which, cases_on[which->device.get()] > sides.size(), workers);
-        const auto keep = [&](const Case& side, const Case& shown, Record& record) {
-            if (retest) record.experiment = experiment;
-            record.device.peak_bytes_per_s = peak;
-            store(side, shown, record);
-        };
-        if (which->job->tune) {
-            Tuned tuned = tune(*which, workers);
-            keep(*which, tuned.shown, tuned.record);
-        } else if (sides.size() > 1) {
-            std::vector<Record> records =
-                measure_versus(workers, sides, options_.versus_threshold_percent);
-            for (std::size_t i = 0; i < sides.size(); ++i) keep(*sides[i], *sides[i], records[i]);
-        } else {
-            Record record = measure_single(workers, *which);
-            keep(*which, *which, record);
-        }
+        for (const Case* side : sides)
+            measure_peak(*side, cases_on[side->device.get()] > sides.size(), workers);
+        run_with_retries(sides, experiment, workers);
         if (retest) workers.retire_worker();
     }
     workers.retire_worker();
 }
 
-double Campaign::peak_of(const Case& which, bool several_cases, Workers& workers) {
+std::vector<Campaign::Measured> Campaign::measure(const Cases& sides, Workers& workers) {
+    const Case& first = *sides.front();
+    if (first.job->tune && !(first.expectation && first.expectation->skips())) {
+        Tuned tuned = tune(first, workers);
+        return {{&first, std::move(tuned.shown), std::move(tuned.record)}};
+    }
+    if (sides.size() == 1) return {{&first, first, measure_single(workers, first)}};
+    std::vector<Measured> all;
+    all.reserve(sides.size());
+    for (Record& record : measure_versus(workers, sides, options_.versus_threshold_percent)) {
+        const Case* side = sides[all.size()];
+        all.push_back({side, *side, std::move(record)});
+    }
+    return all;
+}
+
+void Campaign::run_with_retries(const Cases& sides, Experiment experiment, Workers& workers) {
+    const auto is_worth_a_retry = [](const Measured& one) {
+        const Record& record = one.record;
+        // A case that is listed as failing has nothing to gain from one.
+        return is_failure(record.status) && !record.not_run && record.expect_failure.empty() &&
+               (!record.expectation || record.expectation->is_flaky());
+    };
+    for (std::uint64_t retries = 0;; ++retries) {
+        std::vector<Measured> all = measure(sides, workers);
+        const bool again = retries < sides.front()->job->settings.count("retries") &&
+                           std::ranges::any_of(all, is_worth_a_retry);
+        const std::scoped_lock lock{mutex_};
+        for (Measured& one : all) {
+            if (experiment == Experiment::retest) one.record.experiment = experiment;
+            if (const auto before = earlier_.find(one.which->id);
+                before != earlier_.end() && one.record.status == Status::passed) {
+                one.record.flaky =
+                    (retries > 0 && before->second.failed) ||
+                    ((retries > 0 || experiment == Experiment::retest) && before->second.flaky);
+            }
+            store(one);
+            observer_.finished(*one.which, one.record, again);
+        }
+        if (!again) return;
+        workers.discard_worker();
+    }
+}
+
+void Campaign::measure_peak(const Case& which, bool several_cases, Workers& workers) {
     const std::string& label = which.device->label;
     std::unique_lock lock{mutex_};
-    if (info_.peak_bytes_per_s.contains(label)) return info_.peak_bytes_per_s[label];
     const bool wanted = options_.peak == PeakPolicy::always ||
                         (options_.peak == PeakPolicy::if_several_cases && several_cases);
-    if (!wanted) return 0;
+    if (!wanted || info_.peak_bytes_per_s.contains(label)) return;
     lock.unlock();
     const double peak = workers.measure_peak(
         *which.device, std::clamp(which.settings().seconds("timeout"), 10.0, 30.0));
     lock.lock();
     info_.peak_bytes_per_s[label] = peak;
     folder_.write_run_file(info_);
-    return peak;
 }
 
 Tuned Campaign::tune(const Case& which, Workers& workers) {
@@ -210,11 +241,17 @@ Tuned Campaign::tune(const Case& which, Workers& workers) {
     });
 }
 
-void Campaign::store(const Case& which, const Case& shown, Record& record) {
+void Campaign::store(Measured& measured) {
+    const Case& which = *measured.which;
+    const Case& shown = measured.shown;
+    Record& record = measured.record;
     static const std::string program = runner_as_typed();
     const fs::path plugin_folder = fs::path{which.job->plugin->path}.parent_path();
-    record.reproduce = reproduce_command(shown, program, plugin_folder != shipped_plugin_folder());
-    const std::scoped_lock lock{mutex_};
+    record.reproduce = environment_prefix(*which.device) +
+                       reproduce_command(shown, program, plugin_folder != shipped_plugin_folder());
+    if (const auto peak = info_.peak_bytes_per_s.find(which.device->label);
+        peak != info_.peak_bytes_per_s.end())
+        record.device.peak_bytes_per_s = peak->second;
     files_.refuse_if_changed(which);
     if (which.job->plugin->description && !record.kernel_digest.empty()) {
         record.kernel_digest = digest_of(record.kernel_digest + files_.kernel_digest(shown));
@@ -223,7 +260,6 @@ void Campaign::store(const Case& which, const Case& shown, Record& record) {
     record.attempt = earlier == earlier_.end() ? 1 : earlier->second.attempt + 1;
     folder_.append(record);
     remember(record);
-    observer_.finished(which, record);
 }
 
 void Campaign::note_slower(std::vector<std::string> ids) {

@@ -35,7 +35,7 @@ struct CampaignObserver {
     std::function<void(const Cases&, Experiment)> began;
     std::function<void(const Case&)> started;
     std::function<void(const Case&, const SearchProgress&)> tried;
-    std::function<void(const Case&, const Record&)> finished;
+    std::function<void(const Case&, const Record&, bool runs_again)> finished;
     std::function<void()> ended;
     Warn warn;
 };
@@ -65,15 +65,24 @@ private:
         std::uint64_t attempt = 0;
         bool failed = false;
         bool not_run = false;
+        bool flaky = false;
+    };
+
+    struct Measured {
+        const Case* which;
+        Case shown;  ///< The plain case that gives this record.
+        Record record;
     };
 
     void continue_from(RunInfo earlier);
     void run_at_once(const std::map<std::string, Cases>& lanes, Experiment experiment);
     void run_lane(const Cases& cases, Experiment experiment);
-    double peak_of(const Case& which, bool several_cases, Workers& workers);
+    void run_with_retries(const Cases& sides, Experiment experiment, Workers& workers);
+    std::vector<Measured> measure(const Cases& sides, Workers& workers);
+    void measure_peak(const Case& which, bool several_cases, Workers& workers);
     Tuned tune(const Case& which, Workers& workers);
-    /// `shown` is the plain case that gives this record.
-    void store(const Case& which, const Case& shown, Record& record);
+    /// With the mutex held.
+    void store(Measured& measured);
     void remember(const Record& record);
     [[nodiscard]] bool time_is_up() const;
 

@@ -48,6 +48,13 @@ Status CaseChecks::expect_pass(const std::string& subject, const Case& which, bo
     return record.status;
 }
 
+double CaseChecks::iteration_seconds(const Case& which) {
+    double seconds = 0;
+    for (const Phase& phase : measure_single(workers_, which).phases)
+        seconds += std::max(phase.wall_ns, phase.median_ns) / 1e9;
+    return seconds;
+}
+
 void CaseChecks::vary(const Case& which) {
     const Case each =
         varied(varied(which, "warmup", std::int64_t{0}), "iterations", std::int64_t{3});

@@ -20,6 +20,8 @@ public:
     /// Whether the verifier notices kernels that do nothing.
     void sabotage(const Case& which);
     /// Reports a worker that fails as it exits.
+    /// Reports nothing. 0 if the case does not pass.
+    double iteration_seconds(const Case& which);
     void finish() { workers_.retire_worker(); }
 
 private:

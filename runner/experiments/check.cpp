@@ -1,6 +1,7 @@
 #include "experiments/check.hpp"
 
 #include "config/device_selector.hpp"
+#include "config/named_drivers.hpp"
 #include "experiments/case_checks.hpp"
 #include "text/text.hpp"
 
@@ -21,8 +22,8 @@ public:
           catalog_{&catalog},
           report_{report},
           checks_{report} {
-        base_.assignments.insert(base_.assignments.begin(),
-                                 {"plugin=" + plugin.path, "iterations=2", "timeout=2m"});
+        base_.overrides.assignments.insert(base_.overrides.assignments.begin(),
+                                           {"plugin=" + plugin.path, "iterations=2", "timeout=2m"});
     }
 
     void run() {
@@ -39,8 +40,9 @@ public:
 private:
     Case plan(const Assignments& extra) {
         MatrixRequest request = base_;
-        if (size_ != 0) request.assignments.push_back(fmt::format("size={}", size_));
-        request.assignments.insert(request.assignments.end(), extra.begin(), extra.end());
+        if (size_ != 0) request.overrides.assignments.push_back(fmt::format("size={}", size_));
+        request.overrides.assignments.insert(request.overrides.assignments.end(), extra.begin(),
+                                             extra.end());
         return build_matrix(request, *catalog_).cases.at(0);
     }
 
@@ -70,8 +72,14 @@ private:
 
     bool check_defaults() {
         try {
-            const Case which = plan({});
-            const Status status = checks_.expect_pass("defaults", which, true);
+            const Case usual = plan({});
+            const Case which = within_reach(usual);
+            const std::string subject =
+                which.size == usual.size
+                    ? "defaults"
+                    : fmt::format("defaults, at size {}, since the device is too slow for {}",
+                                  which.size, usual.size);
+            const Status status = checks_.expect_pass(subject, which, true);
             size_ = which.asked_size;
             if (status == Status::skipped)
                 throw Refusal{"the plugin cannot be checked on {}", which.device->label};
@@ -81,6 +89,23 @@ private:
             report_({Grade::failed, "defaults", refusal.what()});
             return false;
         }
+    }
+
+    /// Climbs toward the default size for as long as the device, which may be a simulator, keeps
+    /// up.
+    Case within_reach(const Case& usual) {
+        constexpr std::uint64_t step = 16;
+        constexpr double longest_iteration_s = 5;
+        for (std::uint64_t size = 1024; size < usual.asked_size; size *= step) {
+            try {
+                Case which = plan({fmt::format("size={}", size)});
+                const double growth = static_cast<double>(std::min(step, usual.asked_size / size));
+                if (growth * checks_.iteration_seconds(which) > longest_iteration_s) return which;
+            } catch (const Refusal&) {
+                continue;
+            }
+        }
+        return usual;
     }
 
     /// Sizes above the default are left out, since a size may count the side of a cube.
@@ -150,15 +175,18 @@ void check_plugin(const std::string& name_or_path, MatrixRequest base, WorkerCat
         if (!is_plugin_path(name_or_path) || !is_file(name_or_path)) throw;
         return report({Grade::failed, "descriptor", refusal.what()});
     }
-    const std::string selector = base.devices.empty() ? "auto" : base.devices.front();
-    if (select_devices(selector, catalog.inventory()).devices.empty()) {
-        throw Refusal{"no device matches '{}'. {}", selector, inventory_help(catalog.inventory())};
+    const std::string selector =
+        base.overrides.devices.empty() ? "auto" : base.overrides.devices.front();
+    const Inventory& inventory =
+        catalog.inventory(read_drivers(read_overrides(base.overrides)).front());
+    if (select_devices(selector, inventory).devices.empty()) {
+        throw Refusal{"no device matches '{}'. {}", selector, inventory_help(inventory)};
     }
     PluginCheck{*plugin, std::move(base), catalog, report}.run();
 }
 
 void check_config(MatrixRequest request, WorkerCatalog& catalog, const ReportFinding& report) {
-    request.assignments.insert(request.assignments.begin(), "iterations=2");
+    request.overrides.assignments.insert(request.overrides.assignments.begin(), "iterations=2");
     Matrix matrix = build_matrix(request, catalog);
     CaseChecks checks{report};
     std::set<const Job*> varied;

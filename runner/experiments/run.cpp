@@ -75,19 +75,19 @@ PlannedRun plan_run(const RunRequest& request, Catalog& catalog, const Warn& war
         std::ranges::all_of(matrix.cases, [](const Case& which) { return which.contest == 0; })) {
         throw Refusal{"--fail-slower needs two sides to compare; see --versus"};
     }
-    const Inventory& inventory = catalog.inventory();
-    for (const DriverFailure& failure : inventory.failures) warn(failure.message);
-    for (const std::string& warning : inventory.warnings) warn(warning);
     for (const std::string& warning : matrix.warnings) warn(warning);
+    if (request.dry_run) {
+        for (const std::string& sentence : matrix.unused_expectations) warn(sentence);
+    }
     if (matrix.cases.empty() && !matrix.lacks_driver) {
         throw Refusal{"there is no case to run{}",
                       matrix.filters.empty()
                           ? ": all are excluded"
-                          : " with '" + joined(matrix.filters, "' and '") + "' in its id"};
+                          : " with '" + joined(matrix.filters, "' and '") + "' in its id" +
+                                (matrix.excludes.empty() ? "" : " that is not excluded")};
     }
     PlannedRun run{{}, matrix.lacks_driver, std::move(baselines)};
-    if (!request.dry_run)
-        run.info = describe_run(matrix, inventory, run.files.emplace(matrix.cases));
+    if (!request.dry_run) run.info = describe_run(matrix, run.files.emplace(matrix.cases));
     run.cases = std::move(matrix.cases);
     if (request.shard) {
         run.info.shard = {request.shard->index, request.shard->count, run.cases.size()};
@@ -116,7 +116,7 @@ RunEnding carry_out(const RunRequest& request, PlannedRun run, const CampaignObs
     if (ending.in_history && interrupting_signal() == 0)
         judge_night(request, run.cases, campaign, observer.warn, ending);
     if (!run.baselines.empty() && interrupting_signal() == 0) {
-        const bool narrowed = request.shard || !request.matrix.filters.empty();
+        const bool narrowed = request.shard || request.matrix.is_filtered();
         ending.comparison = judge_with_retests(campaign, run.cases, narrowed,
                                                std::move(run.baselines), request.threshold_percent);
     }

@@ -43,6 +43,7 @@ Record attempt(Workers& workers, const Case& which, Sabotage sabotage) {
         open.sample(sampling);
     }
     open.close(sampling.muted);
+    if (!which.job->wrap.empty()) open.see_worker_out();
 
     Record record = open.record();
     if (record.status == Status::passed) record.stopped = stopped;
@@ -53,12 +54,15 @@ Record attempt(Workers& workers, const Case& which, Sabotage sabotage) {
 }  // namespace
 
 Record measure_single(Workers& workers, const Case& which, Sabotage sabotage) {
-    if (const std::string death = workers.cause_of_death(*which.device); !death.empty()) {
+    const bool listed = which.expectation && which.expectation->skips();
+    if (const std::string death = workers.cause_of_death(*which.device); listed || !death.empty()) {
         Record record = blank_record(which);
         record.host = host_name();
         record.started = utc_now();
-        record.reason = death;
-        record.not_run = true;
+        record.status = listed ? Status::skipped : Status::error;
+        record.reason = listed ? "listed as skip: " + which.expectation->why() : death;
+        record.expected = listed;
+        record.not_run = !listed;
         return record;
     }
     // A scheduler that takes turns between jobs may suspend every attempt.

@@ -28,7 +28,7 @@ void TrialRunner::announce(const TunedValues& values) {
     builder.building = values;
     // A worker dies with the thread that started it.
     if (!builder.process || !builder.process->alive())
-        builder.process.emplace(which_->device->library);
+        builder.process.emplace(which_->device->loaded_by());
     builder.done =
         std::async(std::launch::async, [&builder, task = task_for(trial_of(*which_, values))] {
             builder.process->start_afresh();

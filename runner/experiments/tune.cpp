@@ -78,7 +78,7 @@ public:
         record.status = typical->status;
         record.reason = fmt::format("no trial passed; {} of {} ended as {} did: {}", alike,
                                     trials_.size(), typical->text(), typical->reason);
-        record.expected = is_failure(record.status) && !record.expect_failure.empty();
+        record.hold_against_expectations();
         record.host = host_name();
         record.tune = summary_of(trials_, nullptr, {});
         return with_space(std::move(tuned));

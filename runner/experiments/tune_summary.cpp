@@ -97,6 +97,10 @@ std::string best_job(const Case& winner, const TunedValues& values) {
     const auto add = [&](const std::string& key, const Json& value) {
         text += fmt::format("    {}: {}\n", key, json_text(value));
     };
+    if (const Driver driver = winner.device->loaded_by(); !driver.name.empty()) {
+        add("drivers", {{driver.name, {{"icd", driver.library}, {"env", driver.env}}}});
+        add("driver", driver.name);
+    }
     add("device", winner.device->label);
     add("size", winner.asked_size);
     Values params = winner.params;

@@ -37,7 +37,8 @@ public:
         std::uint64_t bytes = 0;
         for (const Case* side : sides) {
             bytes += std::min(side->device_bytes, device().memory_bytes);
-            if (side->job->plugin->identity() != first().job->plugin->identity())
+            if (side->job->plugin->identity() != first().job->plugin->identity() ||
+                side->device != first().device)
                 way_ = Way::process_pairs;
         }
         if (way_ == Way::process_pairs && bytes > device().memory_bytes / 10 * 9)
@@ -46,8 +47,10 @@ public:
     }
 
     std::vector<Record> run() {
-        while (left_.size() > 1 && left_.front() == 0 &&
-               workers_->cause_of_death(device()).empty()) {
+        const auto lives = [this](std::size_t side) {
+            return workers_->cause_of_death(*cases_[side]->device).empty();
+        };
+        while (left_.size() > 1 && left_.front() == 0 && std::ranges::all_of(left_, lives)) {
             units_.assign(cases_.size(), {});
             rounds_ = pairs_ = 0;
             settled_ = false;
@@ -165,7 +168,7 @@ private:
         std::deque<WorkerProcess> processes;
         Turns turns;
         bool well = std::ranges::all_of(sides, [&](std::size_t side) {
-            return turns.add(processes.emplace_back(cases_[side]->device->library), *cases_[side]);
+            return turns.add(processes.emplace_back(*cases_[side]), *cases_[side]);
         });
         const auto start = Clock::now();
         while (well && (turns.rounds() < 2 ||
@@ -181,7 +184,7 @@ private:
                 return {};
             }
             records_[sides[turns.failed_side()]] = met;
-            workers_->note_ending(first(), met.status, false);
+            workers_->note_ending(*cases_[sides[turns.failed_side()]], met.status, false);
             std::erase(left_, std::size_t{sides[turns.failed_side()]});
             measured_alone_ = false;
             return {};

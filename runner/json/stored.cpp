@@ -41,6 +41,8 @@ void from_json(const Json& json, Trial& value) {
 DEFINE_JSON(RankedTrial, ALWAYS(values, median_ns) IF_SET(tied))
 DEFINE_JSON(TuneSummary, ALWAYS(space, tried, failed)
                              IF_SET(sampled, best, winner, gain, top, failures, effects, job))
+DEFINE_JSON(Expectation, ALWAYS(match, status, reason))
+DEFINE_JSON(Telemetry, IF_SET(clock_mhz, temperature_c, power_w, pcie_width, throttled))
 DEFINE_JSON(Ratio, ALWAYS(ratio, low, high, verdict))
 DEFINE_JSON(Versus, ALWAYS(axis, against, value, against_value, rounds)
                         IF_SET(process_pairs, in_blocks) ALWAYS(phases))
@@ -55,7 +57,7 @@ namespace {
 void outcome_fields(auto& value, const auto& field) {
     ALWAYS(status, reason, params, build_route, outputs);
     IF_SET(build_ns, build_cache, build_log, kernel_digest, guarded, pinned_threads, core_wait,
-           warnings, kernels);
+           warnings, kernels, telemetry);
     if (value.status == Status::passed) {
         ALWAYS(verified);
     }
@@ -63,7 +65,8 @@ void outcome_fields(auto& value, const auto& field) {
 
 void record_fields(auto& value, const auto& field) {
     ALWAYS(id, name, plugin, size, size_unit, build, settings, seed, experiment, attempt);
-    IF_SET(tuning, expect_failure, expected, not_run, earlier_failure, iterations, stopped, log);
+    IF_SET(tuning, expect_failure, expected, not_run, earlier_failure, iterations, stopped, log,
+           expectation, flaky, backtrace);
     ALWAYS(host, started, duration_s, reproduce, device, versus, tune);
 }
 
@@ -144,7 +147,7 @@ DEFINE_JSON(Shard, ALWAYS(index, count, cases_in_run))
 DEFINE_JSON(RunInfo, ALWAYS(format, runner_version, started, host, cases, complete, config_digest,
                             plugin_digests, drivers, driver_failures, peak_bytes_per_s, config)
                          IF_SET(runner_digest, jobs_digest, file_digests, shard, shards, not_run,
-                                slower, filters);
+                                slower, filters, excludes, unused_expectations);
             field("gaps", value.gaps, !value.shards.empty());)
 
 }  // namespace runner

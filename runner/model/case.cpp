@@ -86,6 +86,7 @@ std::string id_segment(const TextMap& settings) {
 std::string versus_value(const Case& which) {
     const std::string axis = which.job->settings.text("versus");
     if (axis == "build") return which.axes.text("build");
+    if (axis == "driver") return which.device->loaded_by().title();
     const TextMap settings = id_settings(which);
     const auto found = settings.find(axis.substr(axis.find('.') + 1));
     return found == settings.end() ? "the default" : found->second;
@@ -100,9 +101,10 @@ std::string case_id(const Case& which) {
         which.device->label);
 }
 
-bool passes_filters(const std::string& id, const std::vector<std::string>& filters) {
-    return std::ranges::all_of(
-        filters, [&](const std::string& text) { return id.find(text) != std::string::npos; });
+bool passes_filters(const std::string& id, const std::vector<std::string>& filters,
+                    const std::vector<std::string>& excludes) {
+    const auto in_id = [&](const std::string& text) { return id.find(text) != std::string::npos; };
+    return std::ranges::all_of(filters, in_id) && std::ranges::none_of(excludes, in_id);
 }
 
 std::string case_identity(const Case& which) {
@@ -127,8 +129,14 @@ std::string reproduce_command(const Case& which, const std::string& program, boo
     const Job& job = *which.job;
     std::string command = shell_word(program);
     for (const std::string& word : job.origin) command += " " + shell_word(word);
-    command += " --device " + shell_word(which.device->label);
     const bool described = job.plugin->description != nullptr;
+    if (const Device& device = *which.device; !device.driver_name.empty()) {
+        command += " --driver " + shell_word(device.driver_name + "=" + device.library);
+    }
+    if (described && job.names_drivers && which.device->driver_name.empty())
+        command += " --driver system";
+    command += " --device " + shell_word(which.device->label);
+    if (!job.wrap.empty()) command += " --wrap " + shell_word(job.wrap);
     const auto set = [&command](const std::string& key, const std::string& value) {
         command += " --set " + shell_word(key + "=" + as_set_value(value));
     };
@@ -137,6 +145,7 @@ std::string reproduce_command(const Case& which, const std::string& program, boo
     set("size", std::to_string(which.asked_size));
     for (const auto& [name, value] : which.params) set("params." + name, to_text(value));
     const Settings settings = which.settings();
+    if (described && settings.asked("expectations") != nullptr) set("expectations", "");
     for (const Setting& row : setting_table) {
         const Value* value = settings.asked(row);
         if (value == nullptr && described && row.has(trait::tuning) &&

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/device.hpp"
+#include "model/expectation.hpp"
 #include "model/plugin.hpp"
 #include "model/settings.hpp"
 #include "model/tuning.hpp"
@@ -28,7 +29,9 @@ struct Job {
     std::shared_ptr<const TuneSpec> tune;
     Values reference_params;  ///< The defaults of tuned params, also of those that --set has fixed.
     bool plugin_in_id = false;
+    bool names_drivers = false;
     std::string keep_builds;  ///< The folder of --keep-builds.
+    std::string wrap;         ///< The command of --wrap.
 
     [[nodiscard]] std::string file_label(const std::string& path) const;
 };
@@ -45,6 +48,7 @@ struct Case {
     std::size_t contest =
         0;  ///< Equal for the sides of one `versus`; 0 for a case that stands alone.
 
+    std::shared_ptr<const Expectation> expectation;
     bool is_trial = false;
 
     [[nodiscard]] Settings settings() const { return job->settings.with(axes); }
@@ -79,8 +83,9 @@ std::string versus_value(const Case& which);
 /// [name/]plugin/size/build[/settings]/device
 std::string case_id(const Case& which);
 
-/// Whether the id contains every one of them.
-bool passes_filters(const std::string& id, const std::vector<std::string>& filters);
+/// Whether the id contains every one of `filters`, and none of `excludes`.
+bool passes_filters(const std::string& id, const std::vector<std::string>& filters,
+                    const std::vector<std::string>& excludes = {});
 
 /// Equal for two cases that do the same work in the same way, however they were asked for.
 std::string case_identity(const Case& which);

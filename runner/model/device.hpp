@@ -11,6 +11,18 @@
 
 namespace runner {
 
+/// A driver as a worker is to load it.
+struct Driver {
+    std::string name{};  ///< From a config or --driver; "" for the system's.
+    std::string library{};
+    TextMap env{};  ///< On top of the runner's own.
+    std::string place{};
+
+    [[nodiscard]] std::string title() const { return name.empty() ? system : name; }
+
+    static constexpr const char* system = "system";
+};
+
 struct Device {
     std::string label;  ///< "nvidia-gpu0": stable over driver versions, unlike the name.
     std::string index;  ///< "platform:device", over all drivers.
@@ -24,7 +36,9 @@ struct Device {
 
     std::string library;  ///< The driver's library; the two indices count within it alone.
     std::string library_digest;
-    TextMap env;  ///< The variables that steer drivers.
+    std::string driver_name;
+    TextMap driver_env;  ///< What its named driver sets.
+    TextMap env;         ///< Those, and the variables that are known to steer drivers.
     std::uint32_t platform_in_library = 0;
     std::uint32_t device_in_platform = 0;
 
@@ -44,6 +58,12 @@ struct Device {
     bool available = true;
     std::string spirv_versions;       ///< As the driver lists them; empty if it takes none.
     std::vector<Route> spirv_routes;  ///< The best first.
+
+    [[nodiscard]] Driver loaded_by() const { return {driver_name, library, driver_env}; }
+    [[nodiscard]] bool is_nvidia() const { return platform.starts_with("NVIDIA"); }
+    [[nodiscard]] bool is_pocl() const {
+        return platform.starts_with("Portable Computing Language");
+    }
 };
 
 struct DriverFailure {

@@ -52,8 +52,42 @@ std::string Record::status_text() const {
     return name_of(status) + (reason.empty() ? "" : ": " + first_line(reason));
 }
 
+void Record::hold_against_expectations() {
+    expected = is_failure(status) &&
+               (!expect_failure.empty() || (expectation && expectation->allows(status)));
+}
+
+std::string Record::outcome_word() const {
+    if (passed_unexpectedly()) return "unexpected pass";
+    return flaky ? "flaky" : name_of(status);
+}
+
+std::string Record::expectation_text() const {
+    if (!expect_failure.empty() && (expected || (status == Status::passed && !expectation)))
+        return (expected ? "expected: " : "expect_failure can go: ") + expect_failure;
+    if (!expectation) return flaky ? "not listed as flaky" : "";
+    const std::string& why = expectation->why();
+    if (fails_the_run())
+        return fmt::format("but listed as {}: {}", joined(expectation->status, " or "), why);
+    return is_failure(status) || flaky ? "expected: " + why : "";
+}
+
+std::string Record::fault_text() const {
+    constexpr std::size_t most_frames = 8;
+    std::string text =
+        status == Status::passed && !earlier_failure.empty() ? notes().front() : reason;
+    for (std::size_t i = 0; i < std::min(backtrace.size(), most_frames); ++i)
+        text += fmt::format("\n#{} {}", i, backtrace[i]);
+    return text;
+}
+
 std::vector<std::string> Record::notes() const {
     std::vector<std::string> all = warnings;
+    if (telemetry.throttled.value_or(false)) {
+        all.push_back("throttled" + (telemetry.clock_mhz > 0
+                                         ? fmt::format(", at {:.0f} MHz", telemetry.clock_mhz)
+                                         : ""));
+    }
     if (!verified) all.insert(all.begin(), "unverified: nothing has checked its results");
     if (const Phase* main = main_phase();
         versus && main != nullptr && versus->phases.contains(main->name)) {
@@ -140,6 +174,7 @@ Record blank_record(const Case& which) {
     if (record.build == Build::source) record.build_route = Route::source;
     record.seed = settings.count("seed");
     record.expect_failure = settings.text("expect_failure");
+    if (which.expectation) record.expectation = *which.expectation;
     return record;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/case.hpp"
+#include "model/telemetry.hpp"
 
 #include <cstdint>
 #include <optional>
@@ -112,6 +113,7 @@ struct Outcome {
     /// On a device that shares the host's cores: the time spent waiting for one, over that spent
     /// running.
     double core_wait = 0;
+    Telemetry telemetry;
     std::vector<std::string> warnings;
 
     /// Each is kept once.
@@ -136,8 +138,11 @@ struct Record : Outcome {
     bool not_run = false;         ///< Its device was dead, so a resumed run tries it.
     std::string earlier_failure;  ///< Of a case that passed in the end. Readers fill it in.
     std::string expect_failure;
-    bool expected = false;
-    std::string log;  ///< The tail of the worker's output.
+    std::optional<Expectation> expectation;
+    bool expected = false;               ///< It did not pass, and one of those two allows for that.
+    bool flaky = false;                  ///< It passed when `retries` ran it again.
+    std::vector<std::string> backtrace;  ///< Of a crash; the innermost frame first.
+    std::string log;                     ///< The tail of the worker's output.
     std::string host;
     std::string started;
     double duration_s = 0;
@@ -146,9 +151,26 @@ struct Record : Outcome {
     std::optional<TuneSummary> tune;
 
     [[nodiscard]] bool failed_unexpectedly() const { return is_failure(status) && !expected; }
+    /// Sets `expected`, once the status is known.
+    void hold_against_expectations();
     [[nodiscard]] bool passed_unexpectedly() const {
-        return status == Status::passed && !expect_failure.empty();
+        return status == Status::passed && expectation && !expectation->is_flaky();
     }
+    [[nodiscard]] bool is_new_flake() const {
+        return flaky && !(expectation && expectation->is_flaky());
+    }
+    [[nodiscard]] bool fails_the_run() const {
+        return failed_unexpectedly() || passed_unexpectedly() || is_new_flake();
+    }
+    [[nodiscard]] bool needs_a_look() const {
+        return is_failure(status) || flaky || passed_unexpectedly();
+    }
+    /// The status, or "flaky" or "unexpected pass". Every table and report has this word.
+    [[nodiscard]] std::string outcome_word() const;
+    /// How that stands to what is known of the case; "" if nothing is.
+    [[nodiscard]] std::string expectation_text() const;
+    /// The reason with the top of any backtrace, or of a flake its earlier failure.
+    [[nodiscard]] std::string fault_text() const;
     /// "wrong: " and the reason's first line.
     [[nodiscard]] std::string status_text() const;
     /// What a reader of its times should know: an earlier failure first, if there was one.

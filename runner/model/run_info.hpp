@@ -42,8 +42,10 @@ struct RunInfo {
 
     std::vector<std::string> slower;  ///< Ids that --baseline or --history has found so.
     std::vector<std::string> filters;
-    std::string config_digest;  ///< Of the cases, on their devices.
-    std::string jobs_digest;    ///< Of the jobs, less their devices and all that may change.
+    std::vector<std::string> excludes;
+    std::vector<std::string> unused_expectations;  ///< Each as a sentence.
+    std::string config_digest;                     ///< Of the cases, on their devices.
+    std::string jobs_digest;  ///< Of the jobs, less their devices and all that may change.
     TextMap plugin_digests;
     TextMap file_digests;  ///< By kind and name, as "input a.bin".
 

@@ -17,8 +17,9 @@ enum class SettingType : std::uint8_t {
     count,  ///< If its default is "auto", that reads as 0.
     duration,
     text,
-    reason,  ///< Text, for which true and false are mistakes.
-    file,    ///< "" is none.
+    reason,   ///< Text, for which true and false are mistakes.
+    pattern,  ///< A regular expression.
+    file,     ///< "" is none.
     folder,
 };
 
@@ -71,6 +72,8 @@ inline constexpr auto setting_table = [] {
         {"plugin", structure, whole_job, "A plugin's name, or the path of its library"},
         {"workload", structure, whole_job, "In place of a plugin: a source, buffers and steps"},
         {"name", structure, 0, "Begins the cases' ids"},
+        {"drivers", structure, whole_job, "Names for drivers, each with its icd and env"},
+        {"driver", structure, axis, "One of those names, or system"},
         {"device", structure, axis, "auto, all, gpu, cpu, part of a name, a label or indices"},
         {"sizes", structure, axis, "Numbers, or ranges that double, as 2^10..2^20"},
         {"params", structure, axis, "The workload's parameters"},
@@ -91,6 +94,17 @@ inline constexpr auto setting_table = [] {
         choice_setting<Affinity>("affinity", 0, "Whether a CPU driver's threads are kept apart"),
         {"versus", text, grouping, "The axis whose values are measured in turns and compared"},
         {"expect_failure", reason, judging, "The reason for a known failure"},
+        {"expectations", file, judging | may_change, "A file of known failures, flakes and skips"},
+        {"retries",
+         count,
+         judging | may_change,
+         "How often a failed case runs again",
+         std::int64_t{0},
+         {},
+         0,
+         100},
+        {"fail_on_log", pattern, 0,
+         "A regular expression that no line of a case's output may hold"},
         {"tune", structure, 0, "Params and settings among which to search for the fastest"},
         {"where", structure, 0, "Expressions that a case's size and params must meet"},
         {"min_devices", structure, 0, "Refuses the run if the job has fewer devices"},

@@ -9,10 +9,6 @@
 namespace runner {
 namespace {
 
-bool is_nvidia(const Device& device) {
-    return device.label.starts_with("nvidia-");
-}
-
 bool is_routine(const std::string& line) {
     return line.starts_with("ptxas info") || line.find("bytes stack frame") != std::string::npos ||
            line.find("is a kernel, so overriding noinline") != std::string::npos;
@@ -40,12 +36,12 @@ std::string remembered(const std::string& text, const std::string& key) {
 }  // namespace
 
 std::string log_options(const Device& device) {
-    return is_nvidia(device) ? " -cl-nv-verbose" : "";
+    return device.is_nvidia() ? " -cl-nv-verbose" : "";
 }
 
 std::string lasting_log(const std::string& log, const Device& device, const std::string& build,
                         const cl::Program& program) {
-    if (!is_nvidia(device)) return log;
+    if (!device.is_nvidia()) return log;
     // The driver has one cache from source to PTX, and another from PTX on.
     std::vector<std::string> of_assembler = split(log, "\n");
     std::erase_if(of_assembler,

@@ -23,9 +23,8 @@ namespace {
 
 /// No driver says whether its cache served a build; some can be told to keep none.
 BuildCache driver_cache_state(const Device& device) {
-    const bool off =
-        (device.label.starts_with("pocl-") && environment("POCL_KERNEL_CACHE") == "0") ||
-        (device.label.starts_with("nvidia-") && environment("CUDA_CACHE_DISABLE") == "1");
+    const bool off = (device.is_pocl() && environment("POCL_KERNEL_CACHE") == "0") ||
+                     (device.is_nvidia() && environment("CUDA_CACHE_DISABLE") == "1");
     return off ? BuildCache::off : BuildCache::possible;
 }
 

@@ -176,17 +176,17 @@ cl_uint platforms_offered(void* driver) {
 }  // namespace
 
 DriverListing list_devices(const std::string& library) {
-    void* driver = dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
+    void* driver = dlopen(library.empty() ? nullptr : library.c_str(), RTLD_LAZY | RTLD_LOCAL);
     if (driver == nullptr) throw Refusal{"it cannot be loaded: {}", dlerror()};
     // Before the driver sets any of its own.
     const TextMap variables = driver_variables();
     DriverListing listing;
-    listing.real_path = real_path_of(driver, library);
+    if (!library.empty()) listing.real_path = real_path_of(driver, library);
     // While the driver starts, since some are of 100 MB.
     const std::shared_future digest = std::async(std::launch::async, [path = listing.real_path] {
                                           return is_file(path) ? digest_of_file(path) : "";
                                       }).share();
-    if (platforms_offered(driver) == 0) return listing;
+    if (!library.empty() && platforms_offered(driver) == 0) return listing;
     const std::vector<cl::Platform> platforms = all_platforms();
     if (platforms.empty()) throw Refusal{"it offers a platform, which the ICD loader rejects"};
     for (const cl::Platform& platform : platforms) {

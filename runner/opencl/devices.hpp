@@ -9,7 +9,8 @@
 
 namespace runner {
 
-/// The labels and indices over all drivers are left for the supervisor to fill in.
+/// The labels and indices over all drivers are left for the supervisor to fill in. No `library`
+/// stands for a simulator that has taken the ICD loader's place.
 DriverListing list_devices(const std::string& library);
 
 /// Fails the case if the device is no longer where it was listed.

@@ -6,6 +6,7 @@
 #include "opencl/habits.hpp"
 #include "opencl/lead_in.hpp"
 #include "opencl/timeline.hpp"
+#include "system/sensors.hpp"
 #include "system/thread_pins.hpp"
 
 #include <map>
@@ -30,10 +31,12 @@ public:
     [[nodiscard]] const Device& device() const { return device_; }
     [[nodiscard]] const cl::Device& handle() const { return handle_; }
     [[nodiscard]] const cl::Context& context() const { return context_; }
+    Sensors& sensors() { return sensors_; }
     Builder& builder() { return builder_; }
 
 private:
     Device device_;
+    Sensors sensors_{device_};
     cl::Device handle_;
     cl::Context context_;
     Builder builder_;

@@ -2,6 +2,7 @@
 
 #include "model/error.hpp"
 #include "results/groups.hpp"
+#include "text/text.hpp"
 #include "text/units.hpp"
 
 #include <fmt/core.h>
@@ -50,6 +51,17 @@ std::vector<std::string> run_problems(const Report& report) {
         problems.push_back(fmt::format("vanished: {} ({})", change.id, change.detail));
     }
     return problems;
+}
+
+std::string unused_expectations_text(const RunInfo& run) {
+    constexpr std::size_t most = 20;
+    std::vector<std::string> lines = run.unused_expectations;
+    if (lines.size() > most) {
+        lines.resize(most);
+        lines.push_back(fmt::format("and {} more, which run.json lists",
+                                    run.unused_expectations.size() - most));
+    }
+    return joined(lines, "\n");
 }
 
 }  // namespace runner

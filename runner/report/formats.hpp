@@ -23,12 +23,17 @@ Report gather_report(const std::vector<std::string>& folders, const Warn& warn);
 /// Faults of the latest run that no record shows: failed drivers, and cases that have no result.
 std::vector<std::string> run_problems(const Report& report);
 
+/// A line for each of the first few.
+std::string unused_expectations_text(const RunInfo& run);
+
 std::string html_report(const Report& report);
 /// Has the rows of every run.
 std::string csv_report(const Report& report);
 std::string junit_report(const Report& report);
 std::string markdown_report(const Report& report);
 std::string gbench_report(const Report& report);
+/// The file of expectations under which the latest run would pass.
+std::string expectations_report(const Report& report);
 /// The trials of the latest run, in the open format of auto-tuners.
 std::string t4_report(const Report& report);
 

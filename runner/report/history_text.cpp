@@ -45,11 +45,16 @@ std::string moved_together(const Standing& standing, const std::vector<const Las
     const LastingStep& first = *steps.front();
     std::set<std::string> ids;
     std::set<std::string> changed;
+    bool has_clock = false;
     std::vector<double> ratios;
     std::vector<std::string> lines;
     for (const LastingStep* step : steps) {
         ids.insert(step->id);
-        changed.insert(step->changed.begin(), step->changed.end());
+        for (const std::string& change : step->changed) {
+            // Each case has read its own clock.
+            if (!change.starts_with("clock ") || !std::exchange(has_clock, true))
+                changed.insert(change);
+        }
         ratios.push_back(step->ratio);
         lines.push_back(fmt::format("{:.2f}x  {}  {}{}{}", step->ratio, step->phase, step->id,
                                     step->creep ? ", little by little" : "",

@@ -41,8 +41,9 @@ Json page_case(const Record& record, const std::set<std::string>& mixed) {
             {"settings", one_line(settings_text(record.settings))},
             {"status", name_of(record.status)},
             {"expected", record.expected},
-            {"expectation", printable(record.expect_failure)},
-            {"reason", printable(record.reason)},
+            {"expectation",
+             printable(record.expectation ? record.expectation->why() : record.expect_failure)},
+            {"reason", printable(is_failure(record.status) ? record.fault_text() : record.reason)},
             {"notes", printable(joined(record.notes(), "; "))},
             {"outputs", printable(settings_text(record.outputs))},
             {"reproduce", printable(record.reproduce)},
@@ -91,6 +92,11 @@ Json page_data(const Report& report) {
     for (const DatedFolder& run : report.runs) dates.push_back(one_line(run.started));
     Json problems = Json::array();
     for (const std::string& problem : run_problems(report)) problems.push_back(printable(problem));
+    for (const Record& record : report.latest.records) {
+        if (record.status != Status::passed || !record.fails_the_run()) continue;
+        problems.push_back(printable(fmt::format("{}: {}; {}", record.outcome_word(), record.id,
+                                                 record.expectation_text())));
+    }
     return {{"summary", tally.text()},
             {"problems", std::move(problems)},
             {"comparison", report.comparison ? comparison_json(*report.comparison) : Json{}},

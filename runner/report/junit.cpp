@@ -52,13 +52,18 @@ TestCase test_case_of(const Record& record, const std::string& slowdown) {
     }
     for (const std::string& note : record.notes()) test.output += note + "\n";
     test.output += record.log;
-    if (record.status == Status::passed && slowdown.empty()) return test;
-
-    const std::string reason =
-        slowdown.empty() ? name_of(record.status) + ": " + record.reason : "slower:" + slowdown;
-    test.problem = record.status == Status::wrong || !slowdown.empty() ? "failure" : "error";
+    if (record.flaky) test.output += "flaky; " + record.expectation_text() + "\n";
+    if (record.status == Status::passed && slowdown.empty() && !record.fails_the_run()) return test;
+    std::vector<std::string> parts{record.expectation_text(), record.fault_text()};
+    std::erase(parts, "");
+    const std::string reason = slowdown.empty() ? record.outcome_word() + ": " + joined(parts, "; ")
+                                                : "slower:" + slowdown;
+    test.problem =
+        record.status == Status::wrong || record.status == Status::passed ? "failure" : "error";
     if (record.status == Status::skipped || record.expected) test.problem = "skipped";
-    test.message = record.expected ? "expected failure: " + record.expect_failure : reason;
+    test.message = record.expected && is_failure(record.status)
+                       ? replaced(record.expectation_text(), "expected: ", "expected failure: ")
+                       : reason;
     test.detail = reason + "\n" + record.reproduce;
     return test;
 }
@@ -91,6 +96,9 @@ std::map<std::string, std::vector<TestCase>> suites_of(const Report& report) {
     }
     for (const std::string& problem : run_problems(report)) {
         suites["run"].push_back({first_line(problem), 0, "error", problem, problem});
+    }
+    for (const std::string& sentence : report.latest.info.unused_expectations) {
+        suites["run"].push_back({sentence, 0, "skipped", sentence, sentence});
     }
     for (const std::string& id : report.latest.info.not_run) {
         suites["run"].push_back({id, 0, "skipped", "not run", "the run ended before its turn"});

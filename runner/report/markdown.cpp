@@ -40,10 +40,14 @@ std::string markdown_failures(const Report& report) {
     std::string text;
     for (const std::string& problem : run_problems(report)) text += markdown_block(problem);
     for (const Record& record : report.latest.records) {
-        if (!is_failure(record.status)) continue;
-        text += fmt::format("**{}**{}: {}\n\n{}", name_of(record.status),
-                            record.expected ? " (expected)" : "", markdown_text(record.id),
-                            markdown_block(record.reason + "\n" + record.reproduce));
+        if (!record.needs_a_look()) continue;
+        text += fmt::format(
+            "**{}**{}: {}\n\n{}", record.outcome_word(),
+            record.fails_the_run() ? "" : " (expected)", markdown_text(record.id),
+            markdown_block(joined(split(record.expectation_text() + "\n" + record.fault_text() +
+                                            "\n" + record.reproduce,
+                                        "\n"),
+                                  "\n")));
     }
     return text.empty() ? "" : "### Failures\n\n" + text;
 }
@@ -79,7 +83,7 @@ std::string markdown_result(const Record& record) {
     const char* cached = record.served_from_cache(*phase) ? " (cache)" : "";
     const std::string notes = joined(record.notes(), "; ");
     return markdown_row({record.id,
-                         name_of(record.status) + (notes.empty() ? "" : " (" + notes + ")"),
+                         record.outcome_word() + (notes.empty() ? "" : " (" + notes + ")"),
                          time_text(phase->median_ns), fmt::format("{:.1f}%", 100 * phase->spread),
                          phase->bytes > 0 ? rate_text(phase->bytes_per_s(), "B/s") : "",
                          share > 0 ? fmt::format("{:.0f}%{}", 100 * share, cached) : ""});
@@ -101,6 +105,8 @@ std::string markdown_report(const Report& report) {
         fmt::format("## clrunner: {}\n\nRun on {} at {}.\n\n", tally.text(),
                     markdown_text(run.info.host.name), markdown_text(run.info.started));
     text += markdown_failures(report);
+    if (const std::string unused = unused_expectations_text(run.info); !unused.empty())
+        text += "### Unused expectations\n\n" + markdown_block(unused);
     if (report.comparison) text += markdown_changes(*report.comparison);
     return text +
            "### Results\n\n| Case | Status | Kernel | Spread | Throughput | Of peak |\n"

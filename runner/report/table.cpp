@@ -208,9 +208,9 @@ std::string failure_text(const Record& record, const std::string& whole_reason,
         reason.erase(reason.begin() + most_lines / 2, reason.end() - most_lines / 2);
         reason.insert(reason.begin() + most_lines / 2, "[the rest is in results.jsonl]");
     }
-    const std::string heading = name_of(record.status) + ": " + one_line(record.id);
-    std::string text = record.expected ? heading + "\n" : style.bad(heading) + "\n";
-    if (record.expected) text += wrapped("expected: " + record.expect_failure, 2);
+    const std::string heading = record.outcome_word() + ": " + one_line(record.id);
+    const std::string text = (record.fails_the_run() ? style.bad(heading) : heading) + "\n" +
+                             wrapped(record.expectation_text(), 2);
     return text + wrapped(joined(reason, "\n"), 2) + "  " + one_line(record.reproduce) + "\n\n";
 }
 
@@ -258,19 +258,18 @@ void print_failures(const LastAttempts& records, const Style& style, const Print
     // By a long reason's hash, such as a compiler's log: the first case that had it.
     std::unordered_map<std::size_t, std::string> printed;
     const auto reason_of = [&](const Record& record) {
-        if (record.reason.find('\n') == std::string::npos) return record.reason;
-        const auto [first, fresh] =
-            printed.emplace(std::hash<std::string>{}(record.reason), record.id);
-        return fresh ? record.reason : "as for " + one_line(first->second);
+        std::string fault = record.fault_text();
+        if (fault.find('\n') == std::string::npos) return fault;
+        const auto [first, fresh] = printed.emplace(std::hash<std::string>{}(fault), record.id);
+        return fresh ? fault : "as for " + one_line(first->second);
     };
     records.for_each([&](const Record& record) {
-        if (is_failure(record.status)) print(failure_text(record, reason_of(record), style));
-        if (!record.earlier_failure.empty()) {
-            print(wrapped(one_line(record.id) + ": " + record.notes().front(), 0, 2) + "\n");
-        }
-        if (!record.passed_unexpectedly()) return;
+        if (record.needs_a_look()) return print(failure_text(record, reason_of(record), style));
+        if (!record.earlier_failure.empty())
+            print(wrapped(one_line(record.id) + ": " + record.fault_text(), 0, 2) + "\n");
+        if (record.expectation_text().empty()) return;
         print(style.good("now passes: " + one_line(record.id)) + "\n" +
-              wrapped("expect_failure can go: " + record.expect_failure, 2) + "\n");
+              wrapped(record.expectation_text(), 2) + "\n");
     });
 }
 

@@ -15,7 +15,7 @@ using Print = std::function<void(const std::string&)>;
 void print_tables(const LastAttempts& records, const Style& style, bool verbose,
                   const Print& print);
 
-/// Each failure with its reason and command, and each expected failure that did not come.
+/// Each failure, flake and unexpected pass, with its reason and command.
 void print_failures(const LastAttempts& records, const Style& style, const Print& print);
 
 }  // namespace runner

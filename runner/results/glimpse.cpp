@@ -19,14 +19,16 @@ public:
     bool binary(binary_t& /*value*/) override { return true; }
     bool number_integer(number_integer_t /*value*/) override { return true; }
     bool number_unsigned(number_unsigned_t value) override {
-        if (is_of_device("compute_units")) glimpse.device.compute_units = value;
-        if (is_of_device("timer_resolution_ns")) glimpse.device.timer_resolution_ns = value;
+        if (is_of("telemetry", "pcie_width")) glimpse.telemetry.pcie_width = value;
+        if (is_of("device", "compute_units")) glimpse.device.compute_units = value;
+        if (is_of("device", "timer_resolution_ns")) glimpse.device.timer_resolution_ns = value;
         return number(value);
     }
     bool number_float(number_float_t value, const string_t& /*text*/) override {
         return number(value);
     }
     bool boolean(bool value) override {
+        if (is_of("telemetry", "throttled")) glimpse.telemetry.throttled = value;
         if (is("expected")) glimpse.expected = value;
         if (is("not_run")) glimpse.not_run = value;
         return true;
@@ -36,13 +38,13 @@ public:
         if (is("status")) status = value;
 
         if (is("kernel_digest")) glimpse.kernel_digest = value;
-        if (depth_ == 2 && keys_[2] == "winner" && keys_[1] == "tune") glimpse.winner = value;
+        if (is_of("tune", "winner")) glimpse.winner = value;
         RecordedDevice& device = glimpse.device;
-        if (is_of_device("label")) device.label = value;
-        if (is_of_device("name")) device.name = value;
-        if (is_of_device("driver")) device.driver = value;
-        if (is_of_device("library_digest")) device.library_digest = value;
-        if (is_of_device("type"))
+        if (is_of("device", "label")) device.label = value;
+        if (is_of("device", "name")) device.name = value;
+        if (is_of("device", "driver")) device.driver = value;
+        if (is_of("device", "library_digest")) device.library_digest = value;
+        if (is_of("device", "type"))
             device.type = choice_named<DeviceType>(value).value_or(DeviceType::other);
         if (depth_ == 3 && keys_[1] == "device" && keys_[2] == "env") device.env[keys_[3]] = value;
         return true;
@@ -62,12 +64,14 @@ public:
 
 private:
     [[nodiscard]] bool is(std::string_view key) const { return depth_ == 1 && keys_[1] == key; }
-    [[nodiscard]] bool is_of_device(std::string_view key) const {
-        return depth_ == 2 && keys_[2] == key && keys_[1] == "device";
+    [[nodiscard]] bool is_of(std::string_view outer, std::string_view key) const {
+        return depth_ == 2 && keys_[2] == key && keys_[1] == outer;
     }
 
     bool number(auto value) {
         if (is("format")) format = value;
+        if (is_of("telemetry", "clock_mhz"))
+            glimpse.telemetry.clock_mhz = static_cast<double>(value);
         if (depth_ == 3 && keys_[3] == std::string_view{"median_ns"} && keys_[1] == "phases") {
             glimpse.medians_ns.emplace_back(keys_[2], static_cast<double>(value));
         }

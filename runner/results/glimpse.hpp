@@ -13,6 +13,7 @@ struct Glimpse {
     std::string kernel_digest;
     std::string winner;  ///< Of a tuned case.
     RecordedDevice device;
+    Telemetry telemetry;
     std::vector<std::pair<std::string, double>> medians_ns;  ///< By phase.
 };
 

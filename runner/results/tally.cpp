@@ -12,7 +12,10 @@ void Tally::add(const Record& record) {
     ++by_status[record.status];
     if (!record.verified) ++unverified;
     if (record.lost_versus()) ++lost_versus;
-    if (is_failure(record.status)) ++(record.expected ? expected_failures : unexpected_failures);
+    if (is_failure(record.status) && record.expected) ++expected_failures;
+    if (record.flaky) ++flaky;
+    if (record.passed_unexpectedly()) ++unexpected_passes;
+    if (record.fails_the_run()) ++failing_the_run;
 }
 
 std::uint64_t Tally::count(Status status) const {
@@ -29,12 +32,17 @@ std::string Tally::text() const {
             parts.back() += fmt::format(" ({} unverified)", unverified);
     }
     std::string text = counted(total, "case") + (parts.empty() ? "" : ": ") + joined(parts);
-    if (expected_failures > 0) text += " (" + counted(expected_failures, "expected failure") + ")";
-    return text;
+    std::vector<std::string> remarks;
+    if (expected_failures > 0) remarks.push_back(counted(expected_failures, "expected failure"));
+    if (flaky > 0) remarks.push_back(fmt::format("{} flaky", flaky));
+    if (unexpected_passes > 0)
+        remarks.push_back(fmt::format("{} unexpected pass{}", unexpected_passes,
+                                      unexpected_passes == 1 ? "" : "es"));
+    return remarks.empty() ? text : text + " (" + joined(remarks) + ")";
 }
 
 int Tally::exit_code() const {
-    if (unexpected_failures > 0) return exit_failed;
+    if (failing_the_run > 0) return exit_failed;
     return count(Status::passed) + expected_failures > 0 ? exit_ok : exit_refused;
 }
 

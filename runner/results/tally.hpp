@@ -18,7 +18,9 @@ struct Tally {
     std::uint64_t unverified = 0;
     std::uint64_t lost_versus = 0;
     std::uint64_t expected_failures = 0;
-    std::uint64_t unexpected_failures = 0;
+    std::uint64_t flaky = 0;
+    std::uint64_t unexpected_passes = 0;
+    std::uint64_t failing_the_run = 0;
 
     void add(const Record& record);
     [[nodiscard]] std::uint64_t count(Status status) const;

@@ -1,5 +1,6 @@
 #include "supervisor/drivers.hpp"
 
+#include "config/named_drivers.hpp"
 #include "supervisor/device_labels.hpp"
 #include "supervisor/worker_process.hpp"
 #include "text/text.hpp"
@@ -18,8 +19,7 @@ struct Registration {
 void register_icd_file(const fs::path& file, std::vector<Registration>& found) {
     std::string library;
     try {
-        const std::vector<std::string> lines = split(read_file_start(file, 4096), "\n");
-        if (!lines.empty()) library = trimmed(lines.front());
+        library = library_in_icd(file);
     } catch (const Refusal&) {
         // Listing the file itself as the library then reports why it cannot be read.
         library = file;
@@ -33,8 +33,7 @@ std::vector<Registration> registered_drivers() {
     for (const std::string& library : split(environment("OCL_ICD_FILENAMES"), ":")) {
         found.push_back({library, "OCL_ICD_FILENAMES"});
     }
-    const std::string vendor_path = environment("OPENCL_VENDOR_PATH");
-    const fs::path usual = vendor_path.empty() ? "/etc/OpenCL/vendors" : vendor_path;
+    const fs::path usual = vendors_folder();
     const std::string chosen = environment("OCL_ICD_VENDORS");
     std::error_code unreadable;
     if (chosen.empty() || fs::is_directory(chosen, unreadable)) {
@@ -50,10 +49,10 @@ std::vector<Registration> registered_drivers() {
     return found;
 }
 
-DriverListing list_driver(const std::string& library, double timeout_s) {
-    WorkerProcess worker{library};
+DriverListing list_driver(const Driver& driver, double timeout_s, const std::string& wrap) {
+    WorkerProcess worker{driver, wrap};
     try {
-        return worker.ask(Request::devices, library, timeout_s);
+        return worker.ask(Request::devices, driver.library, timeout_s);
     } catch (const CaseFailure& failure) {
         throw Refusal{"{}", with_output(failure, worker)};
     }
@@ -61,12 +60,17 @@ DriverListing list_driver(const std::string& library, double timeout_s) {
 
 }  // namespace
 
-Inventory take_inventory(double timeout_s) {
-    const std::vector<Registration> drivers = registered_drivers();
+Inventory take_inventory(double timeout_s, const std::string& wrap) {
+    const bool simulated = std::ranges::any_of(
+        split(wrap, " "), [](const fs::path& word) { return word.filename() == "oclgrind"; });
+    const std::vector<Registration> drivers =
+        simulated ? std::vector<Registration>{{"", "--wrap"}} : registered_drivers();
     std::vector<std::future<DriverListing>> listings;
     listings.reserve(drivers.size());
     for (const Registration& driver : drivers) {
-        listings.push_back(std::async(std::launch::async, list_driver, driver.library, timeout_s));
+        listings.push_back(std::async(std::launch::async, list_driver,
+                                      Driver{.library = driver.library}, timeout_s,
+                                      simulated ? wrap : ""));
     }
     Inventory inventory;
     std::set<std::string> seen;
@@ -96,6 +100,60 @@ Inventory take_inventory(double timeout_s) {
             fmt::format("{} is not available, so `auto` passes it over", device->label));
     }
     return inventory;
+}
+
+Inventory take_inventory(const Driver& driver, double timeout_s) {
+    const auto failed = [&](const std::string& cause) {
+        return Inventory{{},
+                         {{driver.name, fmt::format("the driver {} ({}) {}", driver.name,
+                                                    driver.library, cause)}},
+                         {}};
+    };
+    DriverListing listing;
+    try {
+        listing = list_driver(driver, timeout_s, "");
+    } catch (const Refusal& failure) {
+        const std::string cause = failure.what();
+        if (cause.find(": " + driver.library + ": cannot open shared object file: No such") !=
+            std::string::npos)
+            throw Refusal{
+                "{}: there is no library {}, beside it or where the system keeps libraries",
+                driver.place, driver.library};
+        return failed("failed to list its devices: " + cause);
+    }
+    if (listing.devices.empty()) return failed("offers no device");
+    Inventory inventory;
+    std::map<DeviceType, int> counts;
+    for (Device& device : listing.devices) {
+        device.label =
+            fmt::format("{}-{}{}", driver.name, name_of(device.type), counts[device.type]++);
+        device.index = fmt::format("{}:{}", device.platform_in_library, device.device_in_platform);
+        if (!driver.library.starts_with('/')) device.library = listing.real_path;
+        device.driver_name = driver.name;
+        device.driver_env = driver.env;
+        for (const auto& [name, value] : driver.env) device.env[name] = printable(value);
+        inventory.devices.push_back(std::make_shared<const Device>(std::move(device)));
+    }
+    return inventory;
+}
+
+std::string environment_prefix(const Device& device) {
+    TextMap variables = device.driver_env;
+    const auto inherit = [&](const std::string& name) {
+        const std::string value = environment(name.c_str());
+        if (!value.empty())
+            variables.emplace(name, with_whole_paths(name, value, fs::current_path()));
+    };
+    for (const auto& entry : device.env) inherit(entry.first);
+    inherit("LD_LIBRARY_PATH");
+    if (device.driver_name.empty()) {
+        for (const char* name : {"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "OPENCL_VENDOR_PATH"})
+            inherit(name);
+    }
+    std::string prefix;
+    for (const auto& [name, value] : variables)
+        prefix += shell_word(fmt::format("{}={}", name, value)) + " ";
+    return prefix.empty() ? "" : "env " + prefix;
 }
 
 }  // namespace runner

@@ -6,6 +6,14 @@
 namespace runner {
 
 /// A driver that crashes, hangs or fails is named among the failures and costs no other.
-Inventory take_inventory(double timeout_s);
+/// Oclgrind, as the command `wrap`, takes the place of them all.
+Inventory take_inventory(double timeout_s, const std::string& wrap);
+
+/// The same for one named driver. Refuses a library that is not there.
+Inventory take_inventory(const Driver& driver, double timeout_s);
+
+/// "env A=1 ", or "": what a command needs, in any folder, to meet this device's driver as it is
+/// here.
+std::string environment_prefix(const Device& device);
 
 }  // namespace runner

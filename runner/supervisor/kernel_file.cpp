@@ -30,7 +30,7 @@ bool guess_missing(const std::string& log, TextMap& guesses) {
 KernelFile inspect_kernel_file(const std::string& path, const Device& device) {
     constexpr double timeout_s = 600;
     constexpr std::size_t most_guesses = 64;
-    WorkerProcess worker{device.library};
+    WorkerProcess worker{device.loaded_by()};
     KernelFile file;
     std::string first_failure;
     while (true) {

@@ -22,6 +22,9 @@ public:
     /// Takes one more sample, and verifies it.
     void close(bool muted = false);
 
+    /// Once it has ended: lets the worker exit, and charges the case with what goes wrong in that.
+    void see_worker_out();
+
     [[nodiscard]] bool ended() const { return ended_; }
     /// So far, with only their names and samples.
     [[nodiscard]] const std::vector<Phase>& phases() const { return phases_; }
@@ -38,12 +41,15 @@ public:
 private:
     Step step(Request request, Json body);
     void end(Outcome outcome);
+    void fail_after_all(const std::string& reason);
+    void read_log();
 
     WorkerProcess* worker_;
     Deadline deadline_;
     double timeout_s_ = deadline_.limit_s;
     Clock::time_point opened_ = Clock::now();
     Record record_;
+    std::shared_ptr<LinePattern> fails_on_;
     std::uint64_t handle_ = 0;
     std::uint64_t shared_bytes_ = 0;
     std::vector<Phase> phases_;

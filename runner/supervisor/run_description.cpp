@@ -28,6 +28,7 @@ Json axes_json(const Job& job, const Axes& axes, Form form) {
     } else {
         json["device"] = axes.selectors;
     }
+    if (!axes.drivers.empty()) json["driver"] = axes.drivers;
     if (!axes.sizes.empty()) json["sizes"] = axes.sizes;
     for (const auto& [row, values] : axes.settings) {
         json[row->name] = values_json(job, values, row->type == SettingType::file, form);
@@ -97,7 +98,7 @@ std::string config_digest(const std::vector<Case>& cases, const RunFiles& files)
 
 }  // namespace
 
-RunInfo describe_run(const Matrix& matrix, const Inventory& inventory, RunFiles& files) {
+RunInfo describe_run(const Matrix& matrix, RunFiles& files) {
     RunInfo info;
     info.runner_version = runner_version();
     info.runner_digest = digest_of_file("/proc/self/exe");
@@ -106,11 +107,13 @@ RunInfo describe_run(const Matrix& matrix, const Inventory& inventory, RunFiles&
                  std::thread::hardware_concurrency(), total_memory_bytes()};
     info.cases = matrix.cases.size();
     info.filters = matrix.filters;
+    info.excludes = matrix.excludes;
+    info.unused_expectations = matrix.unused_expectations;
     info.config_digest = config_digest(matrix.cases, files);
     info.file_digests = files.digests();
     Json jobs = Json::array();
     Digest jobs_digest;
-    jobs_digest.add(json_text(matrix.filters));
+    jobs_digest.add(json_text(matrix.filters)).add(joined(matrix.excludes));
     for (const ResolvedJob& resolved : matrix.jobs) {
         const Plugin& plugin = *resolved.job->plugin;
         const std::string file =
@@ -122,8 +125,7 @@ RunInfo describe_run(const Matrix& matrix, const Inventory& inventory, RunFiles&
     }
     info.jobs_digest = jobs_digest.hex();
     info.config = {json_text({{"jobs", jobs}})};
-    if (!matrix.lacks_driver) return info;
-    for (const auto& failure : inventory.failures) info.driver_failures.push_back(failure.message);
+    if (matrix.lacks_driver) info.driver_failures = matrix.driver_failures;
     return info;
 }
 

@@ -8,6 +8,6 @@
 namespace runner {
 
 /// Describes the whole matrix, before it is sharded.
-RunInfo describe_run(const Matrix& matrix, const Inventory& inventory, RunFiles& files);
+RunInfo describe_run(const Matrix& matrix, RunFiles& files);
 
 }  // namespace runner

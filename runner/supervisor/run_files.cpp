@@ -70,6 +70,9 @@ std::vector<SourceRequest> programs_of(const Description& description, const Sou
 RunFiles::RunFiles(std::span<const Case> cases) {
     for (const Case& which : cases) {
         plugin_digest(*which.job->plugin);
+        if (const Device& device = *which.device;
+            !device.driver_name.empty() && !watched_.contains(device.library))
+            watched_[device.library] = {stamp_of(device.library), device.library_digest};
         for (const Case& variant : with_each_program(which)) {
             const auto [kernels, fresh] = kernels_.try_emplace(kernels_key(variant));
             if (fresh) kernels->second = read_kernels(variant);
@@ -183,6 +186,7 @@ void RunFiles::refuse_if_changed(const Case& which) {
         for (const fs::path& file : kernels_.at(kernels_key(variant)).files) check(file);
     }
     for (const std::string& file : data_inputs(which)) check(file);
+    if (!which.device->driver_name.empty()) check(which.device->library);
 }
 
 }  // namespace runner

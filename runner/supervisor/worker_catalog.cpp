@@ -7,8 +7,12 @@
 
 namespace runner {
 
-WorkerCatalog::WorkerCatalog(const std::vector<std::string>& folders, double timeout_s, Warn warn)
-    : folders_{shipped_plugin_folder()}, timeout_s_{timeout_s}, warn_{std::move(warn)} {
+WorkerCatalog::WorkerCatalog(const std::vector<std::string>& folders, double timeout_s, Warn warn,
+                             std::string wrap)
+    : folders_{shipped_plugin_folder()},
+      timeout_s_{timeout_s},
+      warn_{std::move(warn)},
+      wrap_{std::move(wrap)} {
     for (const std::string& folder : folders) {
         if (!fs::is_directory(folder)) throw Refusal{"--plugin-path {} is not a folder", folder};
         folders_.emplace_back(folder);
@@ -75,8 +79,14 @@ std::shared_ptr<const Plugin> WorkerCatalog::plugin(const std::string& name_or_p
                   suggestion(name_or_path, names)};
 }
 
-const Inventory& WorkerCatalog::inventory() {
-    return inventory_ ? *inventory_ : inventory_.emplace(take_inventory(timeout_s_));
+const Inventory& WorkerCatalog::inventory(const Driver& driver) {
+    const std::tuple key{driver.name, driver.library, driver.env};
+    if (!inventories_.contains(key)) {
+        Inventory fresh = driver.name.empty() ? take_inventory(timeout_s_, wrap_)
+                                              : take_inventory(driver, timeout_s_);
+        inventories_.emplace(key, std::move(fresh));
+    }
+    return inventories_.at(key);
 }
 
 std::vector<Planned> WorkerCatalog::plan(const Plugin& plugin, std::span<const Case> cases) {

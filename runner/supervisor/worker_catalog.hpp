@@ -14,10 +14,11 @@ class WorkerCatalog : public Catalog {
 public:
     /// Plugins are looked for among the shipped ones, then in `folders`, then in
     /// CLRUNNER_PLUGIN_PATH. `warn` hears of each library there that cannot be used.
-    WorkerCatalog(const std::vector<std::string>& folders, double timeout_s, Warn warn);
+    WorkerCatalog(const std::vector<std::string>& folders, double timeout_s, Warn warn,
+                  std::string wrap = "");
 
     std::shared_ptr<const Plugin> plugin(const std::string& name_or_path) override;
-    const Inventory& inventory() override;
+    const Inventory& inventory(const Driver& driver) override;
     std::vector<Planned> plan(const Plugin& plugin, std::span<const Case> cases) override;
 
     /// By name.
@@ -31,8 +32,9 @@ private:
     std::vector<fs::path> folders_;
     double timeout_s_;
     Warn warn_;
+    std::string wrap_;
     std::optional<WorkerProcess> worker_;
-    std::optional<Inventory> inventory_;
+    std::map<std::tuple<std::string, std::string, TextMap>, Inventory> inventories_;
     bool searched_ = false;
     std::map<std::string, std::shared_ptr<const Plugin>> by_name_;
     std::map<std::string, std::shared_ptr<const Plugin>> by_path_;

@@ -41,7 +41,8 @@ bool read_available(const Descriptor& from, std::string& to) {
 
 }  // namespace
 
-WorkerProcess::WorkerProcess(const std::string& driver_library) {
+WorkerProcess::WorkerProcess(const Driver& driver, const std::string& wrap)
+    : wrapped_{!wrap.empty()} {
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
         throw Refusal{"cannot make a channel to a worker: {}", system_error_text()};
@@ -53,20 +54,30 @@ WorkerProcess::WorkerProcess(const std::string& driver_library) {
     // The link, not its target, so that a rebuild during the night changes nothing.
     Launch launch{.program = "/proc/self/exe",
                   .arguments = {runner_path(), worker_argument},
+                  .environment = driver.env,
                   .descriptors = {{STDOUT_FILENO, output.writer.get()},
                                   {STDERR_FILENO, output.writer.get()},
                                   {worker_channel, far_end.get()},
                                   {worker_activity, activity_.descriptor()},
                                   {worker_lifeline, lifeline.reader.get()}},
                   .own_group = true};
-    if (!driver_library.empty()) {
+    if (!driver.library.empty()) {
         // ocl-icd takes a library in the first; Khronos's loader finds no folder there and takes
         // the second.
-        launch.environment = {{"OCL_ICD_VENDORS", driver_library},
-                              {"OCL_ICD_FILENAMES", driver_library}};
+        launch.environment["OCL_ICD_VENDORS"] = launch.environment["OCL_ICD_FILENAMES"] =
+            driver.library;
+    }
+    if (wrapped_) {
+        launch.program = "/bin/sh";
+        launch.arguments.insert(launch.arguments.begin(),
+                                {"sh", "-c", "exec env " + wrap + " \"$@\"", "sh"});
+        // Its standard error still passes through here, for `fail_on_log` to see.
+        launch.descriptors[STDOUT_FILENO] = STDERR_FILENO;
+        launch.own_group = false;
+        launch.keeps_input = true;
     }
     process_ = start_process(launch);
-    add_worker_group(process_);
+    if (!wrapped_) add_worker_group(process_);
     output_ = std::move(output.reader);
     lifeline_ = std::move(lifeline.writer);
     fcntl(channel_.get(), F_SETFL, O_NONBLOCK);
@@ -121,7 +132,7 @@ Json WorkerProcess::ask(Request request, Json body, Deadline& deadline) {
 std::optional<std::string> WorkerProcess::exchange(std::string_view outgoing, Deadline& deadline) {
     auto last_look = Clock::now();
     bool channel_open = true;
-    while (deadline.spent_s < deadline.limit_s) {
+    while (wrapped_ || deadline.spent_s < deadline.limit_s) {
         const auto wanted = static_cast<short>(outgoing.empty() ? POLLIN : POLLIN | POLLOUT);
         std::array<pollfd, 3> watched{{{interruption_descriptor(), POLLIN, 0},
                                        {channel_open ? channel_.get() : -1, wanted, 0},
@@ -146,8 +157,8 @@ std::optional<std::string> WorkerProcess::exchange(std::string_view outgoing, De
         if (ended) {
             // A scheduler signals every process of a job; that is no fault of the case.
             if (poll(watched.data(), 1, 20) > 0) throw Interrupted{};
-            throw CaseFailure{Status::crashed, "the worker {}{}", ending_text(kill_and_reap()),
-                              activity_.whereabouts()};
+            throw CaseFailure{Status::crashed, "the worker{} {}{}", wrapped_ ? "'s wrapper" : "",
+                              ending_text(kill_and_reap()), activity_.whereabouts()};
         }
     }
     return std::nullopt;
@@ -157,7 +168,10 @@ void WorkerProcess::read_output() {
     if (!output_) return;
     const std::size_t before = tail_.size();
     if (!read_available(output_, tail_)) output_ = {};
-    output_bytes_ += tail_.size() - before;
+    const std::string_view fresh = std::string_view{tail_}.substr(before);
+    if (wrapped_) write_all(STDERR_FILENO, fresh);
+    if (pattern_) pattern_->add(fresh);
+    output_bytes_ += fresh.size();
     if (tail_.size() > tail_bytes) tail_.erase(0, tail_.size() - tail_bytes);
 }
 
@@ -174,7 +188,7 @@ bool WorkerProcess::has_ended() const {
 
 int WorkerProcess::kill_and_reap() {
     remove_worker_group(process_);
-    kill(-process_, SIGKILL);
+    kill(wrapped_ ? process_ : -process_, SIGKILL);
     // A process stuck inside a driver's system call does not die, and must not hold up the run.
     const auto start = Clock::now();
     while (!has_ended() && seconds_since(start) < exit_patience_s) {
@@ -195,7 +209,8 @@ std::string WorkerProcess::retire() {
     if (!alive()) return "";
     channel_ = {};
     const auto start = Clock::now();
-    while (!has_ended() && seconds_since(start) < exit_patience_s && interrupting_signal() == 0) {
+    while (!has_ended() && (wrapped_ || seconds_since(start) < exit_patience_s) &&
+           interrupting_signal() == 0) {
         std::this_thread::sleep_for(std::chrono::milliseconds{1});
         read_output();
     }

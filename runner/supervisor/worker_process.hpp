@@ -5,6 +5,7 @@
 #include "model/error.hpp"
 #include "system/activity.hpp"
 #include "system/host.hpp"
+#include "text/line_pattern.hpp"
 
 #include <sys/types.h>
 
@@ -21,8 +22,12 @@ struct Deadline {
 
 class WorkerProcess {
 public:
-    /// The worker sees the OpenCL driver in `driver_library` and no other.
-    explicit WorkerProcess(const std::string& driver_library = "");
+    /// The worker sees that driver and no other. Under the shell command `wrap` it has the
+    /// terminal,
+    /// and no deadline.
+    explicit WorkerProcess(const Driver& driver = {}, const std::string& wrap = "");
+    explicit WorkerProcess(const Case& which)
+        : WorkerProcess{which.device->loaded_by(), which.job->wrap} {}
     WorkerProcess(const WorkerProcess&) = delete;
     WorkerProcess& operator=(const WorkerProcess&) = delete;
     ~WorkerProcess();
@@ -37,6 +42,10 @@ public:
     void start_afresh();
     /// What it had found out about its case, for when it has died.
     [[nodiscard]] Outcome progress() const;
+
+    [[nodiscard]] std::vector<std::string> backtrace() const { return activity_.backtrace(); }
+    /// Its output also goes to `pattern` from now on, which may be null.
+    void watch_output(std::shared_ptr<LinePattern> pattern) { pattern_ = std::move(pattern); }
 
     [[nodiscard]] bool alive() const { return process_ != 0; }
 
@@ -53,6 +62,8 @@ private:
     int kill_and_reap();
     [[noreturn]] void give_up(Status status, const std::string& reason);
 
+    bool wrapped_;
+    std::shared_ptr<LinePattern> pattern_;
     pid_t process_ = 0;
     Descriptor channel_;
     Descriptor output_;

@@ -10,7 +10,7 @@ WorkerProcess& Workers::worker_for(const Case& which) {
     }
     worker_device_ = which.device->label;
     worker_plugin_ = which.job->plugin->identity();
-    return worker_ ? *worker_ : worker_.emplace(which.device->library);
+    return worker_ && worker_->alive() ? *worker_ : worker_.emplace(which);
 }
 
 void Workers::note_ending(const Case& which, Status status, bool harmless) {
@@ -22,9 +22,8 @@ void Workers::note_ending(const Case& which, Status status, bool harmless) {
     if (health.timeouts_in_a_row < timeouts_before_probe) return;
     health.timeouts_in_a_row = 0;
     try {
-        WorkerProcess{which.device->library}.ask(
-            Request::probe, *which.device,
-            std::clamp(which.settings().seconds("timeout"), 10.0, 60.0));
+        WorkerProcess{which}.ask(Request::probe, *which.device,
+                                 std::clamp(which.settings().seconds("timeout"), 10.0, 60.0));
     } catch (const CaseFailure& failure) {
         health.cause_of_death = fmt::format(
             "not run: the device {} is dead; after {} timeouts in a row, a probe failed too ({})",
@@ -35,7 +34,7 @@ void Workers::note_ending(const Case& which, Status status, bool harmless) {
 double Workers::measure_peak(const Device& device, double timeout_s) {
     retire_worker();
     try {
-        return WorkerProcess{device.library}.ask(Request::peak, device, timeout_s);
+        return WorkerProcess{device.loaded_by()}.ask(Request::peak, device, timeout_s);
     } catch (const CaseFailure& failure) {
         warn_(fmt::format("the peak bandwidth of {} was not measured: {}", device.label,
                           failure.what()));

@@ -1,8 +1,10 @@
 #include "system/activity.hpp"
 
 #include "model/error.hpp"
+#include "system/backtrace.hpp"
 #include "text/text.hpp"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -56,6 +58,13 @@ std::string ActivityPage::progress() const {
     return {page.progress.data(), std::min(page.progress_bytes, page.progress.size())};
 }
 
+std::vector<std::string> ActivityPage::backtrace() const {
+    std::string written(16384, '\0');
+    const ssize_t got = pread(page_.get(), written.data(), written.size(), sizeof(Page));
+    return readable_backtrace(
+        written.substr(0, static_cast<std::size_t>(std::max<ssize_t>(got, 0))));
+}
+
 void ActivityPage::forget_progress() const {
     constexpr std::size_t none = 0;
     [[maybe_unused]] const ssize_t written =
@@ -75,7 +84,9 @@ void publish_activities(int descriptor) {
         shared_page = static_cast<Page*>(page);
         progress_room = static_cast<std::size_t>(room);
     }
-    close(descriptor);
+    fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+    // The descriptor stands at the page's end.
+    if (progress_room == sizeof(Page::progress)) leave_backtrace_on(descriptor);
 }
 
 Activity::Activity(const char* name) : outer_{show_activity(name)} {}

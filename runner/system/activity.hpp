@@ -4,6 +4,7 @@
 #include "system/files.hpp"
 
 #include <string>
+#include <vector>
 
 namespace runner {
 
@@ -18,12 +19,15 @@ public:
     /// What the worker last gave to `publish_progress`, unless it has been forgotten since.
     [[nodiscard]] std::string progress() const;
     void forget_progress() const;
+    /// The worker's stack, if it has crashed.
+    [[nodiscard]] std::vector<std::string> backtrace() const;
 
 private:
     Descriptor page_;
 };
 
-/// From now on, this process's activities show on the page with that descriptor.
+/// From now on, this process's activities, and the stack of a crash, show on the page with that
+/// descriptor.
 void publish_activities(int descriptor);
 
 /// Leaves the page as it is if the bytes do not fit.

@@ -5,6 +5,7 @@
 #include <sched.h>
 #include <sys/utsname.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <ctime>
@@ -23,6 +24,20 @@ utsname system_names() {
 std::string environment(const char* name) {
     const char* value = std::getenv(name);
     return value == nullptr ? "" : value;
+}
+
+std::string with_whole_paths(const std::string& name, const std::string& value,
+                             const fs::path& folder) {
+    constexpr std::array endings{"PATH", "_DIR", "PRELOAD", "_FILENAMES", "_VENDORS"};
+    if (std::ranges::none_of(endings, [&](const char* ending) { return name.ends_with(ending); }))
+        return value;
+    std::vector<std::string> parts = split(value, ":");
+    for (std::string& part : parts) {
+        const fs::path path = folder / part;
+        if (!part.starts_with('/') && (is_file(path) || is_folder(path)))
+            part = resolved_path(path);
+    }
+    return joined(parts, ":");
 }
 
 std::string host_name() {

@@ -18,6 +18,11 @@ inline double seconds_since(Clock::time_point start) {
 /// "" if it is not set.
 std::string environment(const char* name);
 
+/// For a variable that names files or folders: its value, with those that lie in `folder` made
+/// absolute. Any other's value is returned as it is.
+std::string with_whole_paths(const std::string& name, const std::string& value,
+                             const fs::path& folder);
+
 std::string host_name();
 std::string operating_system();
 std::string processor_name();

@@ -46,7 +46,8 @@ pid_t start_process(const Launch& launch) {
         copies.emplace_back(fcntl(ours, F_DUPFD_CLOEXEC, 16));
         posix_spawn_file_actions_adddup2(&actions, copies.back().get(), theirs);
     }
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    if (!launch.keeps_input)
+        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
 
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);

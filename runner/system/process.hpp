@@ -17,9 +17,10 @@ struct Launch {
     std::map<std::string, std::string> environment{};  ///< On top of this process's own.
     std::map<int, int> descriptors{};  ///< The child's number, and ours that it is a copy of.
     bool own_group = false;
+    bool keeps_input = false;  ///< Else it reads /dev/null.
 };
 
-/// The child reads /dev/null and starts with default signal handling.
+/// The child starts with default signal handling.
 pid_t start_process(const Launch& launch);
 
 /// Waits for the child and returns its wait status.

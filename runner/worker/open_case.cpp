@@ -72,6 +72,7 @@ Step OpenCase::close(const Sampling& sampling) {
         step.outcome = outcome_;
         step.outcome.status = Status::passed;
         step.outcome.phases = bench_->phases().summaries();
+        step.outcome.telemetry = summary_of(readings_);
         step.outcome.kernels = bench_->phases().kernels().summaries();
     });
 }
@@ -84,12 +85,22 @@ void OpenCase::iterate(const Sampling& sampling, bool verified) {
     if (!has_run_) place_threads();
     const bool on_host = bench_->task().device.type == DeviceType::cpu;
     if (sampling.timed && on_host && !first_core_times_) first_core_times_ = core_times();
+    const bool watched = sampling.timed && !bench_->task().is_trial;
+    if (watched && !last_reading_) {
+        bench_->session().sensors().begin();
+        last_reading_ = Clock::now();
+    }
     bench_->reset(verified);
     workload_->poison();
     bench_->mute_launches(sampling.muted);
     bench_->phases().begin_iteration(sampling.timed);
     workload_->run();
     bench_->phases().end_iteration();
+    constexpr double between_readings_s = 0.25;
+    if (watched && (verified || seconds_since(*last_reading_) > between_readings_s)) {
+        readings_.push_back(bench_->session().sensors().read());
+        last_reading_ = Clock::now();
+    }
     // Some drivers start their threads at the first launch.
     if (!std::exchange(has_run_, true)) place_threads();
     if (verified && first_core_times_)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "system/core_times.hpp"
+#include "system/host.hpp"
 #include "worker/trial_memory.hpp"
 #include "worker/workload.hpp"
 
@@ -35,6 +36,8 @@ private:
     std::optional<Bench> bench_;
     std::unique_ptr<Workload> workload_;
     std::optional<CoreTimes> first_core_times_;
+    std::vector<Telemetry> readings_;  ///< Each was taken as a timed iteration had ended.
+    std::optional<Clock::time_point> last_reading_;
     bool describes_ = false;
     bool has_run_ = false;
 };

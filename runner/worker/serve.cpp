@@ -25,7 +25,7 @@ namespace {
 /// When the supervisor dies, however it dies, its end of the lifeline closes, and the kernel then
 /// kills this process group: the worker and whatever a plugin or driver has started.
 void die_with_supervisor() {
-    fcntl(worker_lifeline, F_SETOWN, -getpid());
+    fcntl(worker_lifeline, F_SETOWN, getpgrp() == getpid() ? -getpid() : getpid());
     fcntl(worker_lifeline, F_SETSIG, SIGKILL);
     fcntl(worker_lifeline, F_SETFL, O_ASYNC);
     prctl(PR_SET_PDEATHSIG, SIGKILL);

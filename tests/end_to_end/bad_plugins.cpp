@@ -63,7 +63,7 @@ BOOST_AUTO_TEST_CASE(a_worker_serves_cases_until_one_fails) {
 BOOST_AUTO_TEST_CASE(failures_are_listed_and_counted_at_the_end) {
     const Ran ran = expect(1, "runner --set plugin=trouble --set 'params.act=[wrong, pass]'");
     BOOST_TEST(mentions(ran.out,
-                        "wrong: trouble/1/source/act=wrong/fake-gpu0\n  2 + 2 is 5\n  runner ",
+                        "wrong: trouble/1/source/act=wrong/fake-gpu0\n  2 + 2 is 5\n  env ",
                         "2 cases: 1 passed, 1 wrong"));
 }
 

@@ -13,6 +13,11 @@ struct Block {
     std::string code;
 };
 
+bool names_a_file(const Block& block) {
+    return block.caption.starts_with('`') && block.caption.ends_with("`:") &&
+           !contains(block.caption, " ");
+}
+
 std::vector<Block> blocks_of(const fs::path& page) {
     std::vector<Block> blocks;
     std::string caption;
@@ -55,7 +60,8 @@ BOOST_AUTO_TEST_CASE(the_example_configs_run) {
         if (page.filename() == "plugin-tutorial.md" || page.filename() == "your-kernel.md")
             continue;
         for (const Block& block : blocks_of(page)) {
-            if (block.language != "yaml" || contains(block.code, "runs-on:")) continue;
+            if (block.language != "yaml" || contains(block.code, "runs-on:") || names_a_file(block))
+                continue;
             write("example.yaml", block.code);
             BOOST_TEST_CONTEXT(page << "\n" << block.code) {
                 expect(0, std::string{"runner example.yaml"} + quickly);
@@ -71,7 +77,7 @@ std::string follow(const Sandbox& sandbox, const char* page) {
     for (const Block& block : blocks_of(source_root() / "docs" / page)) {
         if (block.language == "sh") {
             out += sandbox.expect(0, block.code).out;
-        } else if (block.caption.starts_with('`') && block.caption.ends_with("`:")) {
+        } else if (names_a_file(block)) {
             write(block.caption.substr(1, block.caption.size() - 3), block.code);
         }
     }
@@ -83,6 +89,39 @@ BOOST_AUTO_TEST_CASE(the_tutorials_work_step_by_step) {
                         "Fastest of each sweep", "The plugin passes."));
     BOOST_TEST(mentions(follow(*this, "your-kernel.md"), "1 passed (1 unverified)",
                         "10 cases: 10 passed\n", "The config passes."));
+}
+
+BOOST_FIXTURE_TEST_CASE(the_nightly_recipe_finds_the_commit_that_slowed_a_driver, FakeSandbox) {
+    for (const Block& block : blocks_of(source_root() / "docs/nightly.md")) {
+        if (names_a_file(block))
+            write(block.caption.substr(1, block.caption.size() - 3), block.code);
+    }
+    write("upstream/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+        project(driver C)
+        add_library(driver SHARED driver.c)
+        target_link_libraries(driver -Wl,--no-as-needed "$ENV{FIXTURES}/libfake_driver.so")
+        set_target_properties(driver PROPERTIES INSTALL_RPATH "$ENV{FIXTURES}")
+        install(TARGETS driver DESTINATION lib))");
+    write("cases.yaml", "{plugin: transmission, size: 9}");
+    const std::string commit = R"(export GIT_{AUTHOR,COMMITTER}_{NAME,EMAIL}=test
+        commit() {
+            echo "#include <stdlib.h>
+                  __attribute__((constructor)) void start(void) { setenv(\"FAKE_KERNEL_NS\", \"$1\", 1); }" >upstream/driver.c
+            git -C upstream add .; git -C upstream commit -qm "takes $1"
+        }
+    )";
+    BOOST_TEST(
+        expect(0, commit + R"(git init -q upstream; commit 100000; git clone -q upstream driver
+        sh night.sh; commit 100001; sh night.sh)")
+            .out == "");
+    const std::string mail =
+        expect(0, commit + "commit 100002; commit 150000; commit 150001; sh night.sh").out;
+    BOOST_TEST((mail.starts_with("FAILED: ") &&
+                mentions(mail, "1.500x", "is the first bad commit", "takes 150000")),
+               mail);
+    BOOST_TEST(
+        expect(0, "runner accept results >/dev/null; rm -r good; sh night.sh; test -s report.html")
+            .out == "");
 }
 
 BOOST_AUTO_TEST_CASE(links_lead_to_files) {

@@ -10,7 +10,7 @@ namespace test {
 struct ConfigSandbox : Sandbox {
     Matrix matrix(const std::string& yaml, const Texts& assignments = {}) {
         write("c.yaml", yaml);
-        return build_matrix({{"c.yaml"}, assignments}, catalog);
+        return build_matrix({{"c.yaml"}, {assignments}}, catalog);
     }
 
     /// The ids, joined by spaces.

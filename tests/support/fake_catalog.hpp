@@ -36,7 +36,7 @@ public:
         return std::make_shared<const Plugin>(std::move(plugin));
     }
 
-    const Inventory& inventory() override { return machine; }
+    const Inventory& inventory(const Driver& /*driver*/) override { return machine; }
 
     std::vector<Planned> plan(const Plugin& /*plugin*/, std::span<const Case> cases) override {
         std::vector<Planned> plans;

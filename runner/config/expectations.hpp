@@ -1,0 +1,14 @@
+// Files of known failures, flakes and skips.
+#pragma once
+
+#include "model/case.hpp"
+
+#include <span>
+
+namespace runner {
+
+/// Gives each case the first entry of its job's `expectations` that matches its id. Returns a
+/// sentence for each entry that counts for no case.
+std::vector<std::string> apply_expectations(std::span<Case> cases);
+
+}  // namespace runner

@@ -1,0 +1,18 @@
+// `drivers` and `driver`: builds of a driver that a config names.
+#pragma once
+
+#include "config/job_spec.hpp"
+#include "model/device.hpp"
+
+namespace runner {
+
+/// Those that the job picks; without `driver`, one that stands for the system's.
+std::vector<Driver> read_drivers(const JobSpec& spec);
+
+/// Where the system's .icd files are.
+fs::path vendors_folder();
+
+/// "" if it names none.
+std::string library_in_icd(const fs::path& file);
+
+}  // namespace runner

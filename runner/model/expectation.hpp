@@ -1,0 +1,29 @@
+// One entry of a file of known failures.
+#pragma once
+
+#include "model/choices.hpp"
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+namespace runner {
+
+struct Expectation {
+    std::string match;                ///< A glob on the id.
+    std::vector<std::string> status;  ///< Failing statuses, "flaky" or "skip".
+    std::string reason;
+
+    [[nodiscard]] const std::string& why() const { return reason.empty() ? match : reason; }
+    [[nodiscard]] bool lists(const std::string& word) const {
+        return std::ranges::count(status, word) > 0;
+    }
+    [[nodiscard]] bool skips() const { return lists("skip"); }
+    [[nodiscard]] bool is_flaky() const { return lists("flaky"); }
+    /// "flaky" alone allows any failure.
+    [[nodiscard]] bool allows(Status failure) const {
+        return lists(name_of(failure)) || (is_flaky() && status.size() == 1);
+    }
+};
+
+}  // namespace runner
