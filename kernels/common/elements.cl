@@ -1,4 +1,4 @@
-// The element type T and its vectors, from TYPE=f32, f64 or u32.
+// The element type T and its vectors, from TYPE=f32, f64, u32 or u64.
 #pragma once
 
 #define PASTE_NOW(a, b) a##b
@@ -7,18 +7,22 @@
 #define f32_scalar float
 #define f64_scalar double
 #define u32_scalar uint
+#define u64_scalar ulong
 #define f32_words 1
 #define f64_words 2
 #define u32_words 1
+#define u64_words 2
+#define f64_is_double 1
 
 #define SCALAR PASTE(TYPE, _scalar)
 #define T_WORDS PASTE(TYPE, _words)  // 32-bit words in a T
 
-#if T_WORDS == 2
+#if PASTE(TYPE, _is_double)
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
 typedef SCALAR T;
+typedef PASTE(SCALAR, 2) T2;
 typedef PASTE(SCALAR, 4) T4;
 typedef PASTE(SCALAR, 8) T8;
 #define as_T PASTE(as_, SCALAR)

@@ -12,6 +12,10 @@
 #define PREFETCH(in, tile, count)
 #endif
 
+#ifdef FIXED_ORDER
+#include "fixed_order.cl"
+#endif
+
 // The sum of all tiles before `tile`. The whole group looks, each item at one tile, since a narrower
 // window falls behind the rate at which a large GPU starts tiles.
 T look_back(global const T* in, ulong count, global ulong* mailboxes, uint tile, uint launch,
@@ -44,9 +48,20 @@ __attribute__((always_inline)) void scan_tile(uint tile, global const T* in, glo
     T4 rows[ROWS];
     load_tile(rows, in, tile, count);
     PREFETCH(in, tile, count);
+#ifdef FIXED_ORDER
+    const Scan scan = {in, count, mailboxes, launch, scratch, nearest};
+    if (get_local_id(0) == 0) *nearest = UINT_MAX;
+    T share = 0;  // As share_of_tile() adds it up.
+#pragma unroll
+    for (uint row = 0; row < ROWS; ++row) share += sum4(rows[row]);
+    post_total(scan, tile, share);
+    scan_vectors(rows, before, scratch);
+    const T offset = fixed_offset(scan, tile);
+#else
     const T total = scan_vectors(rows, before, scratch);
     if (get_local_id(0) == 0) post(mailboxes, tile, 4 * launch + TILE_TOTAL, total);
     const T offset = look_back(in, count, mailboxes, tile, launch, scratch, nearest);
     if (get_local_id(0) == 0) post(mailboxes, tile, 4 * launch + PREFIX, offset + total);
+#endif
     store_tile(rows, before, offset, out, tile, count, exclusive);
 }

@@ -61,6 +61,44 @@ GroupSum group_sum(T value, local T* warp_totals) {
     return sum;
 }
 
+#if T_WORDS == 2
+uint word_of_neighbour(uint word) {
+    asm volatile("shfl.sync.bfly.b32 %0, %0, 1, 31, 0xffffffff;" : "+r"(word));
+    return word;
+}
+
+uint4 traded(uint4 words) {
+    return (uint4)(word_of_neighbour(words.x), word_of_neighbour(words.y),
+                   word_of_neighbour(words.z), word_of_neighbour(words.w));
+}
+
+// A vector takes two stores, and each would fill half of a 32-byte sector. So two neighbours trade
+// halves, and write one's vector together and then the other's.
+void store_in_pairs(T4 vector, global T4* place) {
+    const uint odd = get_local_id(0) % 2;
+    const uint4 low = as_uint4(vector.lo), high = as_uint4(vector.hi);
+    const uint4 other = traded(odd ? low : high);
+    global uint4* halves = (global uint4*)place - odd;
+    halves[0] = odd ? other : low;
+    halves[2] = odd ? high : other;
+}
+
+T4 load_in_pairs(global const T4* place) {
+    const uint odd = get_local_id(0) % 2;
+    global const uint4* halves = (global const uint4*)place - odd;
+    const uint4 first = halves[0], second = halves[2];
+    const uint4 other = traded(odd ? first : second);
+    return (T4)(PASTE(as_, PASTE(SCALAR, 2))(odd ? other : first), PASTE(as_, PASTE(SCALAR, 2))(odd ? second : other));
+}
+
+#ifndef NOSP
+#define STORE_ROW store_in_pairs
+#endif
+#ifdef LP
+#define LOAD_ROW load_in_pairs
+#endif
+#endif
+
 #include "tile.cl"
 
 void prefetch_later_tile(global const T* in, ulong tile, ulong count) {

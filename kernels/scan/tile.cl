@@ -8,6 +8,14 @@
 #define ROWS (16 / T_WORDS)
 #endif
 
+// All items call these together, each with its vector of a row.
+#ifndef LOAD_ROW
+#define LOAD_ROW(pointer) (*(pointer))
+#endif
+#ifndef STORE_ROW
+#define STORE_ROW(vector, pointer) (*(pointer) = (vector))
+#endif
+
 ulong tile_length(void) {
     return 4 * ROWS * (ulong)get_local_size(0);
 }
@@ -41,7 +49,7 @@ __attribute__((always_inline)) void load_tile(T4 rows[ROWS], global const T* in,
     if (first + tile_length() <= count) {
 #pragma unroll
         for (uint row = 0; row < ROWS; ++row) {
-            rows[row] = ((global const T4*)(in + first))[vector_index(row)];
+            rows[row] = LOAD_ROW((global const T4*)(in + first) + vector_index(row));
         }
     } else {
 #pragma unroll
@@ -106,8 +114,8 @@ __attribute__((always_inline)) void store_tile(const T4 rows[ROWS], local const 
     if (first + tile_length() <= count) {
 #pragma unroll
         for (uint row = 0; row < ROWS; ++row, index += get_local_size(0)) {
-            ((global T4*)(out + first))[index] =
-                scan_vector(rows[row], offset + before[spaced(index)], exclusive);
+            STORE_ROW(scan_vector(rows[row], offset + before[spaced(index)], exclusive),
+                      (global T4*)(out + first) + index);
         }
     } else {
 #pragma unroll

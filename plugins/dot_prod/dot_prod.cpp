@@ -8,6 +8,7 @@ namespace {
 constexpr clr::Choice type{"type", "Element type", "f32|f64"};
 constexpr clr::InputFile input_a{"input_a", "File of the first vector; random if not given"};
 constexpr clr::InputFile input_b{"input_b", "File of the second vector; random if not given"};
+constexpr clr::OutputFile output{"output", "File for the one value"};
 
 template <class T>
 class TypedDot {
@@ -47,6 +48,8 @@ public:
         context.output("dot", dot_[0]);
     }
 
+    void save(clr::Context& context) const { context.write(output, dot_); }
+
 private:
     void enqueue(clr::Context& context) {
         reducer_.enqueue(context, device_a_, device_b_, device_dot_);
@@ -79,7 +82,8 @@ private:
 struct Dot : clr::ByElementType<TypedDot, float, double> {
     static constexpr auto info = clr::describe(
         {.name = "dot_prod", .summary = "Computes a dot product", .default_sizes = "2^24"}, type,
-        input_a, input_b, variant, global_work_size, clr::work_group_size, clr::host_memory);
+        input_a, input_b, output, variant, global_work_size, clr::work_group_size,
+        clr::host_memory);
 
     static void plan(clr::Plan& plan) {
         const std::uint64_t each = clr::element_bytes(plan[type]);
@@ -88,8 +92,8 @@ struct Dot : clr::ByElementType<TypedDot, float, double> {
                              plan.path(plan.has(input_a) ? input_a : input_b), " is given"};
         }
         if (plan.has(input_a)) {
-            plan.set_size(plan.file_values(input_a, each));
-            if (plan.file_values(input_b, each) != plan.size()) {
+            plan.set_size(file_elements(plan, type, input_a));
+            if (file_elements(plan, type, input_b) != plan.size()) {
                 throw clr::Error{"the inputs differ in length: ",
                                  plan.path(input_a),
                                  " has ",
@@ -97,7 +101,7 @@ struct Dot : clr::ByElementType<TypedDot, float, double> {
                                  " elements, and ",
                                  plan.path(input_b),
                                  " has ",
-                                 plan.file_values(input_b, each)};
+                                 file_elements(plan, type, input_b)};
             }
         }
         const std::int64_t group = plan[clr::work_group_size];

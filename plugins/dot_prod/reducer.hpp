@@ -64,11 +64,14 @@ public:
         constexpr std::uint64_t block_steps = 256;
         const std::uint64_t each = count_ / items_;
         if (name_ == "cpu") return block_steps + each / 32 / block_steps + items_ + tails_and_lanes;
-        return each / 16 + part_count() / group_ + 2 * clr::group_sum_depth(group_) +
+        return each / per_step + part_count() / group_ + 2 * clr::group_sum_depth(group_) +
                tails_and_lanes;
     }
 
 private:
+    /// What an item of a GPU takes from each vector at a time.
+    static constexpr std::uint64_t per_step = 64 / sizeof(T);
+
     [[nodiscard]] std::uint64_t part_count() const {
         return name_ == "cpu" ? items_ : items_ / group_;
     }
@@ -79,7 +82,7 @@ private:
         const auto asked_items = static_cast<std::uint64_t>(context[global_work_size]);
         group_ = context.work_group_size({first_, second_}, cpu ? 1 : 256, asked_items);
 
-        const std::uint64_t least_each = cpu ? 16384 : 16;
+        const std::uint64_t least_each = cpu ? 16384 : per_step;
         // On a GPU, no more items than run at once: a second round leaves the memory idle.
         const std::uint64_t groups_per_unit = cpu ? 8 : clr::divide_up(4096 / sizeof(T), group_);
         const std::uint64_t groups = std::min(clr::divide_up(count_, least_each * group_),

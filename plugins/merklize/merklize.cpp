@@ -1,14 +1,16 @@
-// A binary Merkle tree of BLAKE3 hashes, with every node kept.
+// A binary Merkle tree of BLAKE3 hashes.
 #include "../common/device_needs.hpp"
-#include "tree_builder.hpp"
+#include "chunked_tree.hpp"
+#include "whole_tree.hpp"
 
 #include <numeric>
+#include <variant>
 
 namespace merklize {
 namespace {
 
-constexpr clr::InputFile input{"input", "File of 32-byte leaves; random if not given"};
-constexpr clr::OutputFile output{"output", "File for the tree's slots; slot 1 is the root"};
+constexpr clr::Choice overlap{
+    "overlap", "chunks uploads, hashes and downloads at once, in one phase", "none|chunks"};
 constexpr clr::Choice pad{"pad", "zero fills the input up to the next valid size", "none|zero"};
 
 std::uint64_t size_above(std::uint64_t leaves) {
@@ -62,12 +64,12 @@ void check_known_answer(clr::Context& context) {
 
 class Merklize {
 public:
-    static constexpr auto info =
-        clr::describe({.name = "merklize",
-                       .summary = "Builds a BLAKE3 Merkle tree and keeps every node",
-                       .size_unit = "leaves",
-                       .default_sizes = "2^20"},
-                      input, output, pad, variant, clr::work_group_size, clr::host_memory);
+    static constexpr auto info = clr::describe({.name = "merklize",
+                                                .summary = "Builds a BLAKE3 Merkle tree",
+                                                .size_unit = "leaves",
+                                                .default_sizes = "2^20"},
+                                               input, output, pad, keep, overlap, chunk_size,
+                                               variant, clr::work_group_size, clr::host_memory);
 
     static void plan(clr::Plan& plan) {
         if (plan.has(input)) plan.set_size(leaves_in_file(plan));
@@ -77,61 +79,38 @@ public:
                              nearest_sizes(size, size),
                              " (for an input file of any length, set `pad: zero`)"};
         }
-        plan.mirrored_buffer(size, sizeof(Node));
-        plan.mirrored_buffer(size, sizeof(Node));
+        if (plan[overlap] == "chunks") return ChunkedTree::plan(plan);
+        WholeTree::plan(plan);
     }
 
     explicit Merklize(clr::Context& context)
-        : builder_{shipped::with_64_bit_integers(context)},
-          leaves_{context.host_array<Node>(context.size(), context.host_memory())},
-          tree_{context.host_output<Node>(context.size(), leaves_.kind())},
-          device_leaves_{context.allocate<Node>(context.size())},
-          device_tree_{context.allocate<Node>(context.size())} {
+        : way_{way_for(shipped::with_64_bit_integers(context))} {
         check_known_answer(context);
-        if (context.has(input)) {
-            context.read(input, std::as_writable_bytes(leaves_).first(context.file_bytes(input)));
-        } else {
-            context.random_stream().fill(std::span{leaves_.front().data(), 8 * leaves_.size()});
-        }
     }
 
     void run(clr::Context& context) {
-        // Slot 0 is no node, so it is set outside the phases.
-        context.store(std::array<Node, 1>{}, device_tree_);
-        context.upload_phase(leaves_, device_leaves_);
-        context.phase(
-            "kernel",
-            {.bytes = 2 * leaves_.size_bytes(), .items = leaves_.size() - 1, .unit = "hashes"},
-            [&] { builder_.enqueue(context, device_leaves_, device_tree_); });
-        context.download_phase(device_tree_, tree_);
+        std::visit([&](auto& way) { way.run(context); }, way_);
     }
 
-    /// From the leaves up, so that the first difference is a cause and not a consequence.
-    void verify(clr::Context& context) const {
-        std::span<const Node> children = leaves_;
-        for (std::uint64_t count = leaves_.size() / 2; count > 0; count /= 2) {
-            clr::parallel_for(count, [&](std::uint64_t i) {
-                expect_slot(count + i, hash_pair(children[2 * i], children[2 * i + 1]));
-            });
-            children = tree_.subspan(count, count);
-        }
-        expect_slot(0, Node{});
-        context.output("root", hex(tree_[1]));
+    void verify(clr::Context& context) {
+        std::visit([&](auto& way) { context.output("root", hex(way.verified_root(context))); },
+                   way_);
     }
 
-    void save(clr::Context& context) const { context.write(output, tree_); }
+    void save(clr::Context& context) {
+        std::visit([&](auto& way) { way.save(context); }, way_);
+    }
 
 private:
-    void expect_slot(std::uint64_t slot, const Node& right) const {
-        if (tree_[slot] == right) return;
-        throw clr::Wrong{"slot ", slot, " is ", hex(tree_[slot]), ", not ", hex(right)};
+    using Way = std::variant<WholeTree, ChunkedTree>;
+
+    static Way way_for(clr::Context& context) {
+        if (context[overlap] == "chunks") return ChunkedTree{context};
+        if (context[chunk_size] != 0) context.warn("chunk_size acts only with overlap: chunks");
+        return WholeTree{context};
     }
 
-    TreeBuilder builder_;
-    clr::HostArray<Node> leaves_;
-    clr::HostArray<Node> tree_;
-    clr::Buffer<Node> device_leaves_;
-    clr::Buffer<Node> device_tree_;
+    Way way_;
 };
 
 }  // namespace

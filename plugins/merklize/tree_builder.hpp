@@ -33,9 +33,10 @@ public:
           group_{context.work_group_size({kernel_}, variant_ == "simd" ? 1 : 256)},
           compute_units_{context.compute_units()} {}
 
+    /// Up to the level of `narrowest` nodes, or further.
     void enqueue(clr::Context& context, const clr::Buffer<Node>& leaves,
-                 const clr::Buffer<Node>& tree) {
-        for (std::uint64_t count = leaves.size() / 2; count > 0;) {
+                 const clr::Buffer<Node>& tree, std::uint64_t narrowest = 1) {
+        for (std::uint64_t count = leaves.size() / 2; count >= narrowest;) {
             Climb climb;
             if (variant_ == "per_level") {
                 kernel_.bind(leaves, tree, leaves.size(), count);

@@ -5,7 +5,7 @@
 namespace scan {
 namespace {
 
-constexpr clr::Choice type{"type", "Element type; u32 sums wrap", "f32|f64|u32"};
+constexpr clr::Choice type{"type", "Element type; integer sums wrap", "f32|f64|u32|i32|u64|i64"};
 constexpr clr::Choice mode{"mode", "Whether a sum includes its own element", "inclusive|exclusive"};
 constexpr clr::InputFile input{"input", "File of elements; random if not given"};
 constexpr clr::OutputFile output{"output", "File for the sums"};
@@ -33,8 +33,9 @@ public:
     void verify(clr::Context& context) {
         if constexpr (std::is_floating_point_v<T>) {
             check_within_bound();
+            if (context[order] == "fixed") check_same_bits(context);
         } else {
-            T sum = 0;
+            std::make_unsigned_t<T> sum = 0;
             check_exactly("sum", sums_, 0, sum, [&](std::uint64_t i) { return values_[i]; });
         }
         check_on_whole_numbers(context);
@@ -59,12 +60,28 @@ private:
         }
     }
 
+    void check_same_bits(clr::Context& context) {
+        using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+        context.fill(device_sums_, clr::poison_byte);
+        enqueue(context);
+        clr::in_pieces<T>(sums_.size(), [&](std::span<T> piece, std::uint64_t first) {
+            context.load(device_sums_, piece, first);
+            for (std::uint64_t i = 0; i < piece.size(); ++i) {
+                if (std::bit_cast<Bits>(piece[i]) == std::bit_cast<Bits>(sums_[first + i]))
+                    continue;
+                throw clr::Wrong{
+                    "the order is not fixed: sum[", first + i, "] was ", sums_[first + i],
+                    ", and in another launch ",     piece[i]};
+            }
+        });
+    }
+
     /// `actual` begins at element `first`, and `sum` is that of all before it.
     template <class Sum, class Value>
     void check_exactly(const char* what, std::span<const T> actual, std::uint64_t first, Sum& sum,
                        const Value& value) const {
         for (std::uint64_t i = 0; i < actual.size(); ++i) {
-            const Sum before = std::exchange(sum, sum + value(first + i));
+            const Sum before = std::exchange(sum, sum + static_cast<Sum>(value(first + i)));
             const auto right = static_cast<T>(exclusive_ ? before : sum);
             if (actual[i] != right) {
                 throw clr::Wrong{what, "[", first + i, "] is ", actual[i], ", not ", right};
@@ -95,14 +112,15 @@ private:
     clr::Buffer<T> device_sums_;
 };
 
-struct Scan : clr::ByElementType<TypedScan, float, double, std::uint32_t> {
-    static constexpr auto info =
-        clr::describe({.name = "scan", .summary = "Computes prefix sums", .default_sizes = "2^24"},
-                      type, mode, input, output, variant, clr::work_group_size, clr::host_memory);
+struct Scan : clr::ByElementType<TypedScan, float, double, std::uint32_t, std::int32_t,
+                                 std::uint64_t, std::int64_t> {
+    static constexpr auto info = clr::describe(
+        {.name = "scan", .summary = "Computes prefix sums", .default_sizes = "2^24"}, type, mode,
+        order, input, output, variant, clr::work_group_size, clr::host_memory);
 
     static void plan(clr::Plan& plan) {
         const std::uint64_t each = clr::element_bytes(plan[type]);
-        if (plan.has(input)) plan.set_size(plan.file_values(input, each));
+        if (plan.has(input)) plan.set_size(file_elements(plan, type, input));
         plan.mirrored_buffer(plan.size(), each);
         plan.mirrored_buffer(plan.size(), each);
     }

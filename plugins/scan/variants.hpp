@@ -18,6 +18,16 @@ inline constexpr clr::Choice variant{
     "auto|hillis_steele|multi_pass|single_pass|single_pass_ptx|cpu",
     {.tuning = true}};
 
+inline constexpr clr::Choice order{
+    "order", "Of the additions; fixed gives the same bits on every run", "any|fixed"};
+
+/// Signed sums wrap to the same bits as unsigned ones, and so share their kernels.
+template <class T>
+std::string defines() {
+    if constexpr (std::is_integral_v<T>) return clr::type_define<std::make_unsigned_t<T>>();
+    return clr::type_define<T>();
+}
+
 template <class T>
 class Scanner {
 public:
@@ -32,7 +42,7 @@ public:
 template <class T>
 std::uint64_t size_in_kernel(clr::Context& context, const std::string& name, const char* macro,
                              std::int64_t usual) {
-    const std::int64_t value = context.macro(name + ".cl", macro, clr::type_define<T>(), usual);
+    const std::int64_t value = context.macro(name + ".cl", macro, defines<T>(), usual);
     if (value < 1) throw clr::Error{macro, " must be at least 1, not ", value};
     return static_cast<std::uint64_t>(value);
 }
@@ -60,9 +70,9 @@ class LevelScanner : public Scanner<T> {
 public:
     LevelScanner(clr::Context& context, std::string name) : name_{std::move(name)} {
         const std::string file = name_ + ".cl";
-        scan_ = context.kernel(file, "scan_tiles", clr::type_define<T>());
+        scan_ = context.kernel(file, "scan_tiles", defines<T>());
         other_ = context.kernel(file, name_ == "hillis_steele" ? "add_offsets" : "sum_tiles",
-                                clr::type_define<T>());
+                                defines<T>());
         if (name_ == "multi_pass") {
             group_ = context.work_group_size({scan_, other_}, 128);
             registers_ = {context, name_, group_};
@@ -136,10 +146,13 @@ template <class T>
 class GpuScanner : public Scanner<T> {
 public:
     GpuScanner(clr::Context& context, const std::string& name)
-        : kernel_{context.kernel(name + ".cl", "scan_all", clr::type_define<T>())},
+        : fixed_{std::is_floating_point_v<T> && context[order] == "fixed"},
+          kernel_{context.kernel(name + ".cl", "scan_all",
+                                 defines<T>() + (fixed_ ? " FIXED_ORDER" : ""))},
           tile_{context, name, context.work_group_size({kernel_}, 128)},
           tiles_{clr::divide_up(context.size(), tile_.length())},
-          mailboxes_{context, tiles_} {
+          // In a fixed order, each batch of tiles has one too.
+          mailboxes_{context, fixed_ ? 2 * tiles_ : tiles_} {
         if (name == "single_pass_ptx" && tile_.group % 32 != 0) {
             throw clr::Skip{"single_pass_ptx needs a work_group_size that is a multiple of 32"};
         }
@@ -154,9 +167,12 @@ public:
 
     /// At worst each tile adds to the prefix of the one before it. Adding a zero rounds nothing, so
     /// a window of k tiles costs no more than k steps of that chain.
-    [[nodiscard]] std::uint64_t depth() const override { return 3 * tile_.depth() + 2 * tiles_; }
+    [[nodiscard]] std::uint64_t depth() const override {
+        return (fixed_ ? 4 : 3) * tile_.depth() + 2 * tiles_;
+    }
 
 private:
+    bool fixed_;
     clr::Kernel kernel_;
     RegisterTile<T> tile_;
     std::uint64_t tiles_;
@@ -168,7 +184,7 @@ template <class T>
 class CpuScanner : public Scanner<T> {
 public:
     explicit CpuScanner(clr::Context& context)
-        : kernel_{context.kernel("cpu.cl", "scan_all", clr::type_define<T>())},
+        : kernel_{context.kernel("cpu.cl", "scan_all", defines<T>())},
           group_{context.work_group_size({kernel_}, 1)},
           tile_{size_in_kernel<T>(context, "cpu", "TILE", 16384)},
           tiles_{clr::divide_up(context.size(), tile_)},

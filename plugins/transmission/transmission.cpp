@@ -10,6 +10,11 @@ namespace clr = clrunner;
 constexpr clr::Choice variant{
     "variant", "Copy kernel; auto is the one for the device", "auto|gpu|cpu", {.tuning = true}};
 
+constexpr clr::Choice direction{
+    "direction", "duplex adds a phase that uploads and downloads at once", "in_turn|duplex"};
+constexpr clr::InputFile input{"input", "File of bytes; random if not given"};
+constexpr clr::OutputFile output{"output", "File for the bytes that came back"};
+
 class Transmission {
 public:
     static constexpr auto info =
@@ -17,9 +22,11 @@ public:
                        .summary = "Times a host copy, an upload, a device copy and a download",
                        .size_unit = "bytes",
                        .default_sizes = "8MiB"},
-                      clr::host_memory, variant, clr::work_group_size);
+                      direction, input, output, clr::host_memory, variant, clr::work_group_size);
 
     static void plan(clr::Plan& plan) {
+        if (plan.has(input)) plan.set_size(plan.file_bytes(input));
+        if (plan[direction] == "duplex") plan.mirrored_buffer(plan.size(), 1);
         plan.host_array(plan.size(), 1);
         plan.mirrored_buffer(plan.size(), 1);
         plan.mirrored_buffer(plan.size(), 1);
@@ -27,8 +34,8 @@ public:
 
     explicit Transmission(clr::Context& context)
         : source_{shipped::with_64_bit_integers(context).host_array<std::uint8_t>(context.size())},
-          staged_{context.host_output<std::uint8_t>(context.size(), context.host_memory())},
-          returned_{context.host_output<std::uint8_t>(context.size(), staged_.kind())},
+          sent_{context.host_output<std::uint8_t>(context.size(), context.host_memory())},
+          returned_{context.host_output<std::uint8_t>(context.size(), sent_.kind())},
           uploaded_{context.allocate<std::uint8_t>(context.size())},
           copied_{context.allocate<std::uint8_t>(context.size())} {
         const std::string name = context.choose(variant, context.is_cpu() ? "cpu" : "gpu");
@@ -37,6 +44,11 @@ public:
         group_ = context.work_group_size({copy_}, name == "cpu" ? 1 : 256);
         items_ = clr::divide_up(context.size(), name == "cpu" ? 256 * 1024 : 16);
 
+        if (context[direction] == "duplex") prepare_duplex(context);
+        if (context.has(input)) {
+            context.read<std::uint8_t>(input, source_);
+            return;
+        }
         // No byte equals the poison, so even one that did not move shows.
         const clr::Random random = context.random_stream();
         clr::parallel_for(source_.size(), [&](std::uint64_t i) {
@@ -47,23 +59,47 @@ public:
     void run(clr::Context& context) {
         const clr::Work read_and_written{.bytes = 2 * source_.size()};
         context.host_phase("host_copy", read_and_written,
-                           [&] { std::memcpy(staged_.data(), source_.data(), source_.size()); });
-        context.upload_phase(staged_, uploaded_);
+                           [&] { std::memcpy(sent_.data(), source_.data(), source_.size()); });
+        context.upload_phase(sent_, uploaded_);
         context.phase("kernel", read_and_written,
                       [&] { context.launch(copy_, {items_}, {group_}); });
         context.download_phase(copied_, returned_);
+        if (returned_at_once_.empty()) return;
+        context.transfer_phase("duplex", sent_.kind(), 2 * source_.size(), [&] {
+            context.on_queue(1, {}, [&] { context.copy(sent_, uploaded_at_once_); });
+            context.on_queue(2, {}, [&] { context.copy(copied_, returned_at_once_); });
+        });
     }
 
-    void verify(clr::Context& /*context*/) const {
-        clr::expect_equal("byte", returned_, [&](std::uint64_t i) { return source_[i]; });
+    void verify(clr::Context& context) const {
+        const auto sent = [&](std::uint64_t i) { return source_[i]; };
+        clr::expect_equal("byte", returned_, sent);
+        if (returned_at_once_.empty()) return;
+        clr::expect_equal("in the duplex download, byte", returned_at_once_, sent);
+        std::ranges::fill(returned_at_once_, clr::poison_byte);
+        context.load(uploaded_at_once_, returned_at_once_);
+        clr::expect_equal("in the duplex upload, byte", returned_at_once_, sent);
     }
+
+    void save(clr::Context& context) const { context.write(output, returned_); }
 
 private:
+    void prepare_duplex(clr::Context& context) {
+        const clr::HostMemory kind = sent_.kind();
+        returned_at_once_ = context.host_output<std::uint8_t>(context.size(), kind);
+        uploaded_at_once_ = context.allocate<std::uint8_t>(context.size());
+        if (kind == clr::HostMemory::mapped || kind == clr::HostMemory::staged)
+            context.warn(
+                "the host copies this kind of memory one way at a time, also in the phase duplex");
+    }
+
     clr::HostArray<std::uint8_t> source_;
-    clr::HostArray<std::uint8_t> staged_;
+    clr::HostArray<std::uint8_t> sent_;
     clr::HostArray<std::uint8_t> returned_;
     clr::Buffer<std::uint8_t> uploaded_;
     clr::Buffer<std::uint8_t> copied_;
+    clr::HostArray<std::uint8_t> returned_at_once_;
+    clr::Buffer<std::uint8_t> uploaded_at_once_;
     clr::Kernel copy_;
     std::uint64_t group_ = 0;
     std::uint64_t items_ = 0;

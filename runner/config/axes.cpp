@@ -158,6 +158,8 @@ Job read_job(const JobSpec& spec, const std::shared_ptr<const Plugin>& plugin, c
     }
     for (const auto& [name, values] : axes.params) {
         if (plugin->parameter(name)->is_file()) label_alike_files(values, job.file_labels);
+        if (plugin->parameter(name)->type != ParameterType::input) continue;
+        for (const Value& path : values) job.inputs[to_text(path)] = lasting_input(to_text(path));
     }
     return job;
 }

@@ -3,6 +3,7 @@
 #include "model/error.hpp"
 #include "system/files.hpp"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -43,6 +44,22 @@ std::vector<std::string> files_written(const Case& which) {
     return files;
 }
 
+/// In a file without a name, so that nothing is left behind.
+Descriptor copy_of_pipe(const std::string& path) {
+    const fs::path folder = fs::temp_directory_path();
+    std::string name = folder / "clrunner-XXXXXX";
+    Descriptor copy{mkostemp(name.data(), O_CLOEXEC)};
+    if (copy) unlink(name.c_str());
+    const Descriptor pipe = open_file(path, O_RDONLY);
+    std::vector<char> piece(1U << 20U);
+    while (const ssize_t got = read(pipe.get(), piece.data(), piece.size())) {
+        if (got < 0 || !write_all(copy.get(), {piece.data(), static_cast<std::size_t>(got)}))
+            throw Refusal{"cannot copy the input {} into {}: {}", path, folder.string(),
+                          system_error_text()};
+    }
+    return copy;
+}
+
 }  // namespace
 
 void check_input(const std::string& path) {
@@ -51,15 +68,21 @@ void check_input(const std::string& path) {
         throw Refusal{"cannot read the input {}: {}", path, system_error_text()};
     }
     if (S_ISDIR(facts.st_mode)) throw Refusal{"the input {} is a folder, not a file", path};
-    if (!S_ISREG(facts.st_mode)) {
-        throw Refusal{"the input {} is a pipe or device; each case must read it afresh", path};
-    }
-    const std::string start = read_file_start(path, 6);
-    if (start.empty()) throw Refusal{"the input {} is empty", path};
-    if (start == "\x93NUMPY") {
-        throw Refusal{"the input {} is a NumPy .npy file; write raw values with array.tofile()",
-                      path};
-    }
+    if (S_ISCHR(facts.st_mode) || S_ISBLK(facts.st_mode))
+        throw Refusal{"the input {} is a device, not a file or a pipe", path};
+    if (read_file_start(lasting_input(path), 1).empty())
+        throw Refusal{"the input {} is empty", path};
+}
+
+std::string lasting_input(const std::string& path) {
+    // A worker has another standard input, even where the runner's is a file.
+    const bool is_ours =
+        path == "/dev/stdin" || path.starts_with(fmt::format("/proc/{}/", getpid()));
+    if (is_file(path)) return is_ours ? resolved_path(path).string() : path;
+    static std::map<std::string, Descriptor> copies;
+    const auto [copy, fresh] = copies.try_emplace(file_identity(path));
+    if (fresh) copy->second = copy_of_pipe(path);
+    return fmt::format("/proc/{}/fd/{}", getpid(), copy->second.get());
 }
 
 void check_output(const std::string& path) {

@@ -8,8 +8,11 @@
 
 namespace runner {
 
-/// Refuses a file that is missing, a folder, unreadable, empty or a NumPy array.
+/// Refuses a file that is missing, a folder, a device, unreadable or empty.
 void check_input(const std::string& path);
+
+/// Where any process of the run can read a checked input, as often as it likes. A pipe is copied.
+std::string lasting_input(const std::string& path);
 
 /// Refuses a place where no file can be written.
 void check_output(const std::string& path);

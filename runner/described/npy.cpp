@@ -60,6 +60,13 @@ void refuse_other_formats(const fs::path& path) {
     }
 }
 
+void refuse_if_cut(const fs::path& path, const NpyHeader& header, std::uint64_t each) {
+    const std::uint64_t bytes = fs::file_size(path) - header.data_offset;
+    if (bytes % each == 0 && bytes / each == header.values) return;
+    throw Refusal{"{} is cut short or damaged: its shape has {} values, and {} bytes follow",
+                  path.string(), header.values, bytes};
+}
+
 }  // namespace
 
 NpyHeader parse_npy_header(std::string_view start, const std::string& file) {
@@ -124,28 +131,41 @@ DataFile inspect_data_file(const fs::path& path, Scalar scalar) {
                       (header.descr[0] != '>' || type.bytes() == 1);
     if (!same && !truths) {
         throw Refusal{
-            "{} holds {}, and the buffer's type is {}; change that, or save array.astype('{}')",
+            "{} holds {}, where {} is wanted; change the type, or save array.astype('{}')",
             path.string(), dtype_name(header.descr), type.name(), dtype_name(type)};
     }
-    const std::uint64_t data_bytes = bytes - header.data_offset;
-    if (data_bytes % type.bytes() != 0 || data_bytes / type.bytes() != header.values) {
-        throw Refusal{"{} is cut short or damaged: its shape has {} values, and {} bytes follow",
-                      path.string(), header.values, data_bytes};
-    }
+    refuse_if_cut(path, header, type.bytes());
     return {header.data_offset, header.values, header.shape.size() > 1 ? header.shape.back() : 0};
 }
 
+DataFile inspect_byte_file(const fs::path& path) {
+    const std::string start = read_file_start(path, longest_header);
+    if (!start.starts_with(npy_magic)) return {0, fs::file_size(path)};
+    const NpyHeader header = parse_npy_header(start, path);
+    const std::string& descr = header.descr;
+    const bool plain =
+        descr.size() > 2 && std::string_view{"biufcSV"}.find(descr[1]) != std::string_view::npos;
+    const std::uint64_t each = plain ? std::strtoull(&descr[2], nullptr, 10) : 0;
+    if (each == 0)
+        throw Refusal{"{} holds {}, which are neither numbers nor bytes", path.string(),
+                      dtype_name(descr)};
+    refuse_if_cut(path, header, each);
+    return {header.data_offset, header.values * each};
+}
+
+std::string data_file_header(const fs::path& path, Scalar scalar, std::uint64_t rows,
+                             std::uint64_t width) {
+    if (!has_extension(path, ".npy")) return "";
+    std::string dictionary =
+        fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({},{}), }}",
+                    descr_of({scalar}), rows, width == 1 ? "" : fmt::format(" {}", width));
+    // The data is to start at a multiple of 64 bytes.
+    constexpr std::size_t length = 128 - 10;
+    dictionary.resize(length - 1, ' ');
+    return std::string{npy_magic} + std::string{1, 0, length, 0} + dictionary + '\n';
+}
+
 void save_array(const fs::path& path, const Array& array) {
-    std::string header;
-    if (has_extension(path, ".npy")) {
-        std::string dictionary = fmt::format(
-            "{{'descr': '{}', 'fortran_order': False, 'shape': ({},{}), }}", descr_of(array.type),
-            array.count, array.type.lanes == 1 ? "" : fmt::format(" {}", array.type.lanes));
-        // The data is to start at a multiple of 64 bytes.
-        constexpr std::size_t length = 128 - 10;
-        dictionary.resize(length - 1, ' ');
-        header = std::string{npy_magic} + std::string{1, 0, length, 0} + dictionary + '\n';
-    }
     std::string_view values{reinterpret_cast<const char*>(array.data), array.bytes()};
     std::string packed;
     if (array.type.lanes == 3) {
@@ -154,7 +174,8 @@ void save_array(const fs::path& path, const Array& array) {
         }
         values = packed;
     }
-    replace_file(path, values, header);
+    replace_file(path, values,
+                 data_file_header(path, array.type.scalar, array.count, array.type.lanes));
 }
 
 }  // namespace runner

@@ -29,6 +29,13 @@ struct DataFile {
 /// Refuses a file that does not hold whole values of the scalar type.
 DataFile inspect_data_file(const fs::path& path, Scalar scalar);
 
+/// The same for values of any type, which are counted in bytes.
+DataFile inspect_byte_file(const fs::path& path);
+
+/// What comes before the values: NumPy's header for a name that ends in .npy, and else nothing.
+std::string data_file_header(const fs::path& path, Scalar scalar, std::uint64_t rows,
+                             std::uint64_t width);
+
 /// In NumPy's format for a name that ends in .npy, and else raw; by component in both.
 void save_array(const fs::path& path, const Array& array);
 

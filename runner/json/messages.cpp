@@ -52,7 +52,7 @@ DEFINE_JSON(Description, ALWAYS(digest, folder, source, code, code_line, defines
 DEFINE_JSON(KernelParameter, ALWAYS(name, passing, written, type, bytes, is_const, either_sign))
 DEFINE_JSON(Signature, ALWAYS(kernel, parameters, required_group))
 DEFINE_JSON(Task, ALWAYS(plugin, device, size, params, settings, description, keep_builds,
-                         reference_params, is_trial))
+                         reference_params, inputs, is_trial))
 DEFINE_JSON(Planned, ALWAYS(size, device_bytes) IF_SET(refusal))
 DEFINE_JSON(Sampling, ALWAYS(handle, count, seconds, timed, verified, muted))
 DEFINE_JSON(Step, ALWAYS(handle, ended, outcome, harmless, shared_bytes))

@@ -23,6 +23,7 @@ struct Job {
     std::string place;  ///< file:line:column, for messages.
     /// For files whose names alone do not tell them apart: what stands for each in an id.
     TextMap file_labels;
+    TextMap inputs;  ///< For each input parameter's path, where it can be read.
     /// For a described workload: the arguments that pick this job from its config.
     std::vector<std::string> origin;
     std::set<const Setting*> origin_sets;  ///< The axes that the config gives it.

@@ -45,6 +45,7 @@ struct Task {
     std::optional<Description> description;  ///< In place of a plugin.
     std::string keep_builds;
     Values reference_params;  ///< Those that the reference sees in place of the case's.
+    TextMap inputs;           ///< As in `Job`.
     bool is_trial = false;    ///< It saves nothing, and takes over what the last trial made.
 };
 
@@ -58,6 +59,7 @@ inline Task task_for(const Case& which) {
             plugin.description ? std::optional{*plugin.description} : std::nullopt,
             which.job->keep_builds,
             which.job->reference_params,
+            which.job->inputs,
             which.is_trial};
 }
 

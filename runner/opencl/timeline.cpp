@@ -194,6 +194,16 @@ void Timeline::wait() {
     if (!in_group_) forget();
 }
 
+void Timeline::wait_for(std::uint64_t command) {
+    if (command > last_command())
+        throw CaseFailure{Status::error, "the host waits for a command that is not yet enqueued"};
+    if (command <= forgotten_) return;
+    release();
+    queue().flush();
+    const Activity activity{"clWaitForEvents"};
+    events_[command - forgotten_ - 1].wait();
+}
+
 void Timeline::abandon() noexcept {
     if (gate_() != nullptr) {
         clSetUserEventStatus(gate_(), CL_COMPLETE);

@@ -68,6 +68,8 @@ public:
     void mark();
 
     void wait();
+    /// For one command, while the others go on.
+    void wait_for(std::uint64_t command);
     /// After a failure: lets everything run out, so that its memory can be freed.
     void abandon() noexcept;
 

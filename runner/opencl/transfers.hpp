@@ -9,7 +9,7 @@
 namespace runner {
 
 /// How data travels between a host array and a device buffer, numbered as in the plugin interface.
-enum class HostMemory : std::uint8_t { pageable, pinned, mapped };
+enum class HostMemory : std::uint8_t { pageable, pinned, mapped, staged };
 
 void enqueue_write(Timeline& timeline, cl_mem to, std::uint64_t offset,
                    std::span<const std::byte> from, HostMemory kind = HostMemory::pageable);

@@ -18,6 +18,10 @@ std::string stamp_of(const fs::path& file) {
                        facts.st_ctim.tv_nsec);
 }
 
+std::string readable(const Case& which, const std::string& input) {
+    return which.job->inputs.contains(input) ? which.job->inputs.at(input) : input;
+}
+
 std::string kernels_key(const Case& which) {
     return joined({which.job->plugin->identity(), which.axes.text("kernel"),
                    which.axes.text("build_options"), which.job->settings.text("include_root")},
@@ -78,7 +82,8 @@ RunFiles::RunFiles(std::span<const Case> cases) {
             if (fresh) kernels->second = read_kernels(variant);
         }
         for (const std::string& input : data_inputs(which)) {
-            by_name_["input " + printable(which.job->file_label(input))].insert(watch(input));
+            by_name_["input " + printable(which.job->file_label(input))].insert(
+                watch(readable(which, input)));
         }
     }
 }
@@ -185,7 +190,7 @@ void RunFiles::refuse_if_changed(const Case& which) {
     for (const Case& variant : with_each_program(which)) {
         for (const fs::path& file : kernels_.at(kernels_key(variant)).files) check(file);
     }
-    for (const std::string& file : data_inputs(which)) check(file);
+    for (const std::string& file : data_inputs(which)) check(readable(which, file));
     if (!which.device->driver_name.empty()) check(which.device->library);
 }
 

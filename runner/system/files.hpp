@@ -55,6 +55,25 @@ void occupy_standard_descriptors();
 /// False, with `errno` set, if not everything could be written.
 bool write_all(int descriptor, std::string_view bytes);
 
+/// Takes the place of `path` on `commit`, and else leaves nothing behind.
+class PartialFile {
+public:
+    explicit PartialFile(fs::path path);
+    PartialFile(const PartialFile&) = delete;
+    PartialFile& operator=(const PartialFile&) = delete;
+    ~PartialFile();
+
+    void write_at(std::uint64_t offset, std::string_view bytes);
+    void commit();
+
+private:
+    [[noreturn]] void refuse() const;
+
+    fs::path path_;
+    fs::path partial_;
+    Descriptor file_;
+};
+
 /// The file holds either what it held before or all of `header` and `bytes`, whatever happens.
 void replace_file(const fs::path& path, std::string_view bytes, std::string_view header = "");
 

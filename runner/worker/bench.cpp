@@ -74,7 +74,20 @@ std::span<std::byte> Bench::host_array(HostMemory kind, std::uint64_t bytes, boo
     // A pinned array is one buffer of the driver's.
     if (kind == HostMemory::pinned) taken_.largest_buffer = std::max(taken_.largest_buffer, bytes);
     reserve(0, bytes);
+    if (kind == HostMemory::staged) staging_.prepare(bytes);
     return host_arrays_.create(kind, bytes, is_output);
+}
+
+void Bench::write(cl_mem to, std::uint64_t offset, std::span<const std::byte> from,
+                  HostMemory kind) {
+    buffers_.note_write(to, offset, from.size());
+    if (kind == HostMemory::staged) return staging_.write(to, offset, from);
+    enqueue_write(*timeline_, to, offset, from, kind);
+}
+
+void Bench::read(cl_mem from, std::uint64_t offset, std::span<std::byte> to, HostMemory kind) {
+    if (kind == HostMemory::staged) return staging_.read(from, offset, to);
+    enqueue_read(*timeline_, from, offset, to, kind);
 }
 
 void Bench::reset(bool verified) {
@@ -138,7 +151,7 @@ std::int64_t Bench::macro(const ProgramRequest& request, const std::string& name
 }
 
 PhaseClock Bench::transfer_clock(HostMemory kind) const {
-    const bool host_copies = kind == HostMemory::mapped ||
+    const bool host_copies = kind == HostMemory::mapped || kind == HostMemory::staged ||
                              (kind == HostMemory::pageable && !task_.device.shares_host_memory);
     return host_copies ? PhaseClock::host : PhaseClock::device;
 }

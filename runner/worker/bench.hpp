@@ -9,6 +9,7 @@
 #include "worker/host_arrays.hpp"
 #include "worker/memory_budget.hpp"
 #include "worker/phase_recorder.hpp"
+#include "worker/staging.hpp"
 
 #include <optional>
 #include <set>
@@ -38,6 +39,9 @@ public:
     void reserve(std::uint64_t device_bytes, std::uint64_t host_bytes);
     cl_mem buffer(const std::string& name, Role role, std::uint64_t bytes, const void* contents);
     std::span<std::byte> host_array(HostMemory kind, std::uint64_t bytes, bool is_output);
+    /// These enqueue, as far as the kind of memory lets them.
+    void write(cl_mem to, std::uint64_t offset, std::span<const std::byte> from, HostMemory kind);
+    void read(cl_mem from, std::uint64_t offset, std::span<std::byte> to, HostMemory kind);
     /// Sets the case's memory back for an iteration.
     void reset(bool verified);
 
@@ -72,6 +76,7 @@ private:
     std::vector<cl::Kernel> kernels_;
     Buffers buffers_;
     HostArrays host_arrays_;
+    Staging staging_{*timeline_, host_arrays_};
     std::set<std::string> counted_programs_;
     bool muted_ = false;
 };

@@ -31,7 +31,7 @@ Role role_from(Count number) {
 }
 
 HostMemory kind_from(Count number) {
-    return up_to(HostMemory::mapped, number, "kind of host memory");
+    return up_to(HostMemory::staged, number, "kind of host memory");
 }
 
 Phase phase_from(const clrunner_phase& phase) {
@@ -75,12 +75,16 @@ const T& PluginHost::value(const char* name) const {
 }
 
 PluginHost::PluginHost(const Plugin& plugin, const Task& task, Outcome& outcome)
-    : plugin_{&plugin}, values_{plugin.with_defaults(task.params)}, outcome_{&outcome} {
+    : plugin_{&plugin},
+      values_{plugin.with_defaults(task.params)},
+      files_{plugin, task},
+      outcome_{&outcome} {
     table_.struct_size = sizeof(table_);
     table_.runner = this;
     table_.size = task.size;
     table_.seed = task.settings.count("seed");
     serve_case();
+    serve_files();
     serve_memory();
     serve_kernels();
     serve_commands();
@@ -100,7 +104,8 @@ void PluginHost::serve_case() {
     serve(table_.get_real,
           [](PluginHost& host, const char* name, auto* to) { *to = host.value<double>(name); });
     serve(table_.get_text, [](PluginHost& host, const char* name, auto* to) {
-        *to = host.value<std::string>(name).c_str();
+        const std::string* input = host.files_.input_path(required(name));
+        *to = (input != nullptr ? *input : host.value<std::string>(name)).c_str();
     });
     serve(table_.chose_integer,
           [](PluginHost& host, const char* name, std::int64_t value) { host.chose(name, value); });
@@ -115,13 +120,22 @@ void PluginHost::serve_case() {
     serve(table_.output, [](PluginHost& host, const char* name, const char* text) {
         host.outcome_->outputs[required(name)] = required(text);
     });
+}
+
+void PluginHost::serve_files() {
+    serve(table_.input_bytes, [](PluginHost& host, const char* name, const char* type, Count* to) {
+        *to = host.files_.input_bytes(required(name), type);
+    });
+    serve(table_.read_input,
+          [](PluginHost& host, const char* name, Count offset, Count bytes, void* to) {
+              host.files_.read(required(name), offset, {static_cast<std::byte*>(to), bytes});
+          });
     serve(table_.write_file, [](PluginHost& host, const char* name, const void* data, Count bytes) {
-        const auto& path = host.value<std::string>(name);
-        if (!host.may_save_ || host.plugin_->parameter(name)->type != ParameterType::output) {
-            throw CaseFailure{Status::error,
-                              "only save() may write a file, and only an output file"};
-        }
-        if (!path.empty()) replace_file(path, {static_cast<const char*>(data), bytes});
+        host.files_.write(required(name), {"uchar", 1, bytes, 0, bytes, data});
+    });
+    serve(table_.write_rows, [](PluginHost& host, const char* name, const char* type, Count width,
+                                Count rows, Count first, Count count, const void* from) {
+        host.files_.write(required(name), {type, width, rows, first, count, from});
     });
 }
 
@@ -142,15 +156,13 @@ void PluginHost::serve_memory() {
     serve(table_.reset_memory, [](PluginHost& host) { host.bench().reset(true); });
     serve(table_.write_buffer,
           [](PluginHost& host, cl_mem to, Count offset, Count bytes, const void* from, Count kind) {
-              host.bench().buffers().note_write(to, offset, bytes);
-              enqueue_write(host.bench().timeline(), to, offset,
-                            {static_cast<const std::byte*>(from), bytes}, kind_from(kind));
+              host.bench().write(to, offset, {static_cast<const std::byte*>(from), bytes},
+                                 kind_from(kind));
           });
-    serve(table_.read_buffer,
-          [](PluginHost& host, cl_mem from, Count offset, Count bytes, void* to, Count kind) {
-              enqueue_read(host.bench().timeline(), from, offset,
-                           {static_cast<std::byte*>(to), bytes}, kind_from(kind));
-          });
+    serve(table_.read_buffer, [](PluginHost& host, cl_mem from, Count offset, Count bytes, void* to,
+                                 Count kind) {
+        host.bench().read(from, offset, {static_cast<std::byte*>(to), bytes}, kind_from(kind));
+    });
     serve(table_.fill_buffer, [](PluginHost& host, cl_mem buffer, Count bytes, Count byte) {
         host.bench().buffers().note_write(buffer, 0, bytes);
         enqueue_fill(host.bench().timeline(), buffer, bytes,
@@ -212,6 +224,8 @@ void PluginHost::serve_commands() {
           });
     serve(table_.last_command,
           [](PluginHost& host, Count* to) { *to = host.bench().timeline().last_command(); });
+    serve(table_.wait_for,
+          [](PluginHost& host, Count command) { host.bench().timeline().wait_for(command); });
     serve(table_.wait, [](PluginHost& host) { host.bench().timeline().wait(); });
 }
 
@@ -228,7 +242,10 @@ void PluginHost::attach(Bench& bench) {
 clrunner_status PluginHost::note_failure(const CaseFailure& failure) {
     // The plugin is about to free memory that enqueued commands may still use.
     if (bench_ != nullptr) bench_->timeline().abandon();
-    if (!failure_) failure_ = failure;
+    if (!failure_) {
+        failure_ = CaseFailure{failure.status(), "{}", files_.in_the_users_words(failure.what())};
+        failure_->harmless = failure.harmless;
+    }
     if (failure.status() == Status::wrong) return CLRUNNER_WRONG;
     return failure.status() == Status::skipped ? CLRUNNER_SKIPPED : CLRUNNER_ERROR;
 }

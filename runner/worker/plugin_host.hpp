@@ -4,6 +4,7 @@
 #include "model/error.hpp"
 #include "system/activity.hpp"
 #include "worker/bench.hpp"
+#include "worker/plugin_files.hpp"
 
 #include <clrunner/abi.h>
 
@@ -22,7 +23,7 @@ public:
     [[nodiscard]] const MemoryNeed& planned() const { return planned_; }
     [[nodiscard]] std::uint64_t size() const { return table_.size; }
     void attach(Bench& bench);
-    void allow_saving() { may_save_ = true; }
+    PluginFiles& files() { return files_; }
 
     /// Calls one of the plugin's functions, and throws the failure that it or the runner reported.
     template <class... Arguments>
@@ -38,6 +39,7 @@ private:
     template <class Body, class... Arguments>
     static void serve(clrunner_status (*&slot)(const clrunner_host*, Arguments...), Body body);
     void serve_case();
+    void serve_files();
     void serve_memory();
     void serve_kernels();
     void serve_commands();
@@ -55,12 +57,12 @@ private:
 
     const Plugin* plugin_;
     Values values_;
+    PluginFiles files_;
     Outcome* outcome_;
     clrunner_host table_{};
     Bench* bench_ = nullptr;
     MemoryNeed planned_;
     std::optional<CaseFailure> failure_;
-    bool may_save_ = false;
 };
 
 }  // namespace runner

@@ -11,6 +11,7 @@ PluginWorkload::~PluginWorkload() {
 
 MemoryNeed PluginWorkload::plan() {
     host_.call("the plugin's plan()", plugin_->calls.plan);
+    if (plugin_->calls.interface_version < 2) host_.files().refuse_unread_arrays();
     return host_.planned();
 }
 
@@ -32,8 +33,10 @@ void PluginWorkload::save() {
                           "the plugin built no kernel through the runner, so build, kernel and "
                           "build_options cannot act on it"};
     }
-    host_.allow_saving();
+    host_.files().refuse_unread_arrays();
+    host_.files().allow_writing();
     host_.call("the plugin's save()", plugin_->calls.save, state_);
+    host_.files().refuse_unfinished_outputs();
 }
 
 }  // namespace runner

@@ -32,16 +32,21 @@ def run_json(command: list[str]) -> Any:
     return json.loads(done.stdout)
 
 
-def run_case(options: argparse.Namespace, settings: Json) -> Json:
-    """The record of one case, which must pass."""
+def run_cases(options: argparse.Namespace, settings: Json) -> list[Json]:
+    """The records of one job, which must all pass."""
     with tempfile.TemporaryDirectory() as out:
-        command = [options.runner, "--json", "--device", options.device, "--out", out]
+        command = [options.runner, "--json", "--no-peak", "--device", options.device, "--out", out]
         for key, value in settings.items():
             command += ["--set", f"{key}={value}"]
-        record: Json = run_json(command)["results"][0]
-    if record["status"] != "passed":
-        raise SystemExit(f"{record['id']} is {record['status']}: {record['reason']}")
-    return record
+        records: list[Json] = run_json(command)["results"]
+    for record in records:
+        if record["status"] != "passed":
+            raise SystemExit(f"{record['id']} is {record['status']}: {record['reason']}")
+    return records
+
+
+def run_case(options: argparse.Namespace, settings: Json) -> Json:
+    return run_cases(options, settings)[0]
 
 
 def chosen_device(options: argparse.Namespace) -> Json:

@@ -8,22 +8,29 @@ import statistics
 import subprocess
 import tempfile
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Callable
 
-from harness import HERE, Json, chosen_device, option_parser, print_row, run_case
+from harness import HERE, ROOT, Json, chosen_device, option_parser, print_row, run_cases, run_json
 
-Times = dict[str, float]
-# Takes the case's settings. Gives None if the peer is not installed.
-Peer = Callable[[Json], Times | None]
+# By size and phase, in nanoseconds.
+Times = dict[tuple[int, str], float]
+# Takes the job's settings. Gives no times if the peer is not installed.
+Peer = Callable[[Json], Times]
+
+EVERY_SIZE = [1000, 30_011, 1_000_003, 3_000_000, 2**24, 200_000_001]
 
 
 @dataclass
 class Contest:
     settings: Json
     peers: dict[str, Peer]
-    phases: tuple[str, ...] = ("kernel",)
+    # For each of our phases, the peer's phases, of which the fastest counts.
+    phases: dict[str, list[str]] = field(default_factory=lambda: {"kernel": ["kernel"]})
+
+    def title(self) -> str:
+        return " ".join(str(value) for key, value in self.settings.items() if key != "sizes")
 
 
 class Contests:
@@ -39,30 +46,34 @@ class Contests:
             subprocess.run(["cmake", *step], check=True, stdout=subprocess.DEVNULL)
 
     def runner(self, settings: Json) -> Times:
-        record = run_case(self.options, {"iterations": self.options.iterations, **settings})
-        return {name: phase["median_ns"] for name, phase in record["phases"].items()}
+        records = run_cases(self.options, {"iterations": self.options.iterations, **settings})
+        return {(record["size"], name): phase["median_ns"]
+                for record in records for name, phase in record["phases"].items()}
 
     def runner_with(self, changes: Json) -> Peer:
         return lambda settings: self.runner({**settings, **changes})
 
-    def program(self, name: str, work: str) -> Peer:
-        def run(settings: Json) -> Times | None:
+    def program(self, name: str, work: str, bytes_each: int = 1) -> Peer:
+        def run(settings: Json) -> Times:
             if not (self.programs / name).exists():
-                return None
-            command = [self.programs / name, work, settings["size"], self.options.iterations]
+                return {}
+            command = [self.programs / name, work, self.options.iterations,
+                       *(size * bytes_each for size in settings["sizes"])]
             # A peer on PoCL has its threads kept apart, as ours are.
             variables = {**os.environ, "POCL_AFFINITY": "1"}
             lines = subprocess.check_output(
                 list(map(str, command)), text=True, env=variables).splitlines()
-            return {line.split()[0]: float(line.split()[1]) for line in lines}
+            return {(int(size) // bytes_each, phase): float(time_ns)
+                    for size, phase, time_ns in map(str.split, lines)}
 
         return run
 
-    def b3sum(self, settings: Json) -> Times | None:
+    def b3sum(self, settings: Json) -> Times:
         """b3sum's time for as many compressions as the tree takes, on a cached file."""
         if not shutil.which("b3sum"):
-            return None
-        blocks = 2 * settings["size"]
+            return {}
+        size, = settings["sizes"]
+        blocks = 2 * size
         with tempfile.NamedTemporaryFile() as file:
             for _ in range(blocks // 2**14):
                 file.write(os.urandom(2**20))
@@ -74,38 +85,52 @@ class Contests:
                 subprocess.run(["b3sum", file.name], check=True, stdout=subprocess.DEVNULL)
                 times.append(time.perf_counter_ns() - start)
         # It also makes one parent for every chunk of 16 blocks.
-        return {"kernel": statistics.median(times) * settings["size"] / (blocks * 17 / 16)}
+        return {(size, "kernel"): statistics.median(times) * size / (blocks * 17 / 16)}
+
+    def baseline(self) -> dict[str, Peer]:
+        return {"our own baseline, per_level": self.runner_with({"params.variant": "per_level"})}
 
     def for_gpu(self) -> list[Contest]:
-        per_level = {"per_level": self.runner_with({"params.variant": "per_level"})}
-        sizes = (2**20, 2**24, 2**28)
+        def scan(kind: str, sizes: list[int], order: str = "any") -> Contest:
+            return Contest({"plugin": "scan", "params.type": kind, "params.order": order,
+                            "sizes": sizes}, {"CUB": self.program("cuda", f"scan_{kind}")})
+
+        def chunks(keep: str, peer: str, phase: str) -> Contest:
+            return Contest({"plugin": "merklize", "params.overlap": "chunks", "params.keep": keep,
+                            "sizes": [2**25]}, {peer: self.program("cuda", "duplex", 32)},
+                           {"end_to_end": [phase]})
+
+        def copies(settings: Json, work: str, *phases: str) -> Contest:
+            return Contest({"plugin": "transmission", "sizes": [2**30], **settings},
+                           {"CUDA": self.program("cuda", work)}, {name: [name] for name in phases})
+
         return [
-            *(Contest({"plugin": "merklize", "size": size}, per_level) for size in (2**20, 2**25)),
-            *(Contest({"plugin": "scan", "params.type": kind, "size": size},
-                      {"CUB": self.program("cuda", f"scan_{kind}")})
-              for kind in ("f32", "u32") for size in sizes),
-            *(Contest({"plugin": "dot_prod", "size": size}, {"cuBLAS": self.program("cuda", "dot")})
-              for size in sizes),
-            *(Contest({"plugin": "transmission", "size": size},
-                      {"cudaMemcpy": self.program("cuda", "copy")},
-                      ("upload", "kernel", "download")) for size in (2**28, 2**30)),
-            Contest({"plugin": "transmission", "size": 1},
-                    {"a CUDA kernel": self.program("cuda", "copy")}),
+            Contest({"plugin": "merklize", "sizes": [2**20, 2**25]}, self.baseline()),
+            chunks("tree", "CUDA's copies both ways at once", "both_ways"),
+            chunks("root", "CUDA's pinned upload", "one_way"),
+            *(scan(kind, EVERY_SIZE) for kind in ("f32", "f64")),
+            *(scan(kind, EVERY_SIZE[3:]) for kind in ("u32", "u64", "i64")),
+            scan("f32", [2**28], "fixed"),
+            *(Contest({"plugin": "dot_prod", "params.type": kind, "sizes": EVERY_SIZE},
+                      {"cuBLAS or CUB": self.program("cuda", f"dot_{kind}")},
+                      {"kernel": ["cuBLAS", "CUB"]}) for kind in ("f32", "f64")),
+            copies({"sizes": [1, 2**30]}, "copy", "upload", "kernel", "download"),
+            copies({"params.host_memory": "staged"}, "pageable", "upload", "download"),
+            copies({"params.direction": "duplex"}, "duplex", "duplex"),
         ]
 
     def for_cpu(self) -> list[Contest]:
         return [
-            Contest({"plugin": "merklize", "size": 2**23},
-                    {"per_level": self.runner_with({"params.variant": "per_level"}),
-                     "b3sum": self.b3sum}),
-            *(Contest({"plugin": "scan", "params.type": kind, "size": 2**26},
-                      {"std::inclusive_scan": self.program("standard_library", f"scan_{kind}"),
+            Contest({"plugin": "merklize", "sizes": [2**23]},
+                    {**self.baseline(), "b3sum": self.b3sum}),
+            *(Contest({"plugin": "scan", "params.type": kind, "sizes": [2**22, 2**26]},
+                      {"std::inclusive_scan on all cores":
+                       self.program("standard_library", f"scan_{kind}"),
                        "Boost.Compute": self.program("boost_compute", f"scan_{kind}")})
               for kind in ("f32", "u32")),
-            Contest({"plugin": "dot_prod", "size": 2**26},
-                    {"OpenBLAS": self.program("openblas", "dot"),
-                     "OpenBLAS, a call per core": self.program("openblas", "dot_split")}),
-            Contest({"plugin": "transmission", "size": 2**28},
+            Contest({"plugin": "dot_prod", "sizes": [2**22, 2**26]},
+                    {"OpenBLAS on all cores": self.program("openblas", "dot")}),
+            Contest({"plugin": "transmission", "sizes": [2**24, 2**28]},
                     {"memcpy on all cores": self.program("standard_library", "copy")}),
         ]
 
@@ -114,39 +139,49 @@ class Contests:
         source = {"source build": self.runner_with({"build": "source"})}
         elements = 2**28 if self.on_gpu else 2**26
         cases: list[Json] = [
-            {"plugin": "merklize", "size": elements // 8},
-            {"plugin": "scan", "size": elements,
+            {"plugin": "merklize", "sizes": [elements // 8]},
+            {"plugin": "scan", "sizes": [elements],
              "params.variant": "single_pass" if self.on_gpu else "cpu"},
-            {"plugin": "dot_prod", "size": elements},
-            {"plugin": "transmission", "size": 4 * elements},
+            {"plugin": "dot_prod", "sizes": [elements]},
+            {"plugin": "transmission", "sizes": [4 * elements]},
         ]
         return [Contest({**case, "build": "spirv"}, source) for case in cases]
 
     def hold(self, contest: Contest) -> None:
         """Rounds alternate, so that a busy moment costs both sides alike."""
         ours: list[Times] = []
-        theirs: dict[str, list[Times | None]] = {name: [] for name in contest.peers}
+        theirs: dict[str, list[Times]] = {name: [] for name in contest.peers}
         for _ in range(self.options.rounds):
             ours.append(self.runner(contest.settings))
             for name, peer in contest.peers.items():
                 theirs[name].append(peer(contest.settings))
-        work = " ".join(str(value) for key, value in contest.settings.items() if key != "size")
-        size = f"2^{contest.settings['size'].bit_length() - 1}"
         for name, rounds in theirs.items():
-            for phase in contest.phases:
-                own = statistics.median(times[phase] for times in ours) / 1e6
-                found = [times[phase] / 1e6 for times in rounds if times]
-                other = statistics.median(found) if found else None
-                print_row(work, size, phase, f"{own:.4g}", name,
-                          f"{other:.4g}" if other else "not installed",
-                          f"{other / own:.2f}" if other else "")
+            for size in contest.settings["sizes"]:
+                for phase, rivals in contest.phases.items():
+                    own = statistics.median(times[size, phase] for times in ours) / 1e3
+                    other = min(statistics.median(times[size, rival] for times in rounds)
+                                for rival in rivals) / 1e3 if all(rounds) else None
+                    print_row(contest.title(), size, phase, f"{own:.5g}", name,
+                              f"{other:.5g}" if other else "not installed",
+                              f"{other / own:.2f}" if other else "")
+
+
+def first_run(options: argparse.Namespace) -> None:
+    with tempfile.TemporaryDirectory() as out:
+        start = time.perf_counter()
+        records = run_json([options.runner, str(ROOT / "configs/merklize.yaml"), "--json",
+                            "--device", options.device, "--out", out])["results"]
+        seconds = time.perf_counter() - start
+    timed = sum(sum(phase["samples_ns"]) for one in records for phase in one["phases"].values())
+    print(f"\nconfigs/merklize.yaml takes {seconds:.1f} s, {seconds / timed * 1e9:.2f} times its "
+          "timed phases")
 
 
 def main() -> None:
     parser = option_parser(__doc__)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--iterations", type=int, default=15)
-    parser.add_argument("--only", default="", help="one plugin")
+    parser.add_argument("--only", action="append", help="rows whose work holds this text")
     parser.add_argument("--spirv", action="store_true", help="SPIR-V builds against source builds")
     options = parser.parse_args()
     contests = Contests(options, chosen_device(options)["type"] == "gpu")
@@ -155,11 +190,13 @@ def main() -> None:
     else:
         contests.build_peers()
         chosen = contests.for_gpu() if contests.on_gpu else contests.for_cpu()
-    print_row("Work", "Size", "Phase", "clrunner, ms", "Peer", "Peer, ms", "Speed over the peer's")
-    print("|---|---|---|--:|---|--:|--:|")
+    print_row("Work", "Size", "Phase", "clrunner, us", "Peer", "Peer, us", "Speed over the peer's")
+    print("|---|--:|---|--:|---|--:|--:|")
     for contest in chosen:
-        if options.only in contest.settings["plugin"]:
+        if any(text in contest.title() for text in options.only or [""]):
             contests.hold(contest)
+    if not (options.only or options.spirv or contests.on_gpu):
+        first_run(options)
 
 
 if __name__ == "__main__":

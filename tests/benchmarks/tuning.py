@@ -39,9 +39,9 @@ def main() -> None:
     if on_gpu:
         contests = Contests(options, on_gpu)
         contests.build_peers()
-        if peer := contests.program("cuda", "gemm")({"size": side}):
-            print(f"cuBLAS takes {peer['kernel'] / 1e6:.3f} ms: "
-                  f"the winner has {peer['kernel'] / time_ns:.2f} of its speed")
+        if peer := contests.program("cuda", "gemm")({"sizes": [side]}).get((side, "kernel")):
+            print(f"cuBLAS takes {peer / 1e6:.3f} ms: "
+                  f"the winner has {peer / time_ns:.2f} of its speed")
 
     print_row("Plugin", "Size", "Winner", "Its speed over that of auto")
     print("|---|--:|---|--:|")

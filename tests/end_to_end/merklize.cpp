@@ -96,4 +96,82 @@ BOOST_AUTO_TEST_CASE(a_wrong_result_leaves_the_output_file_as_it_was) {
     BOOST_TEST(read_file("tree.bin") == "yesterday");
 }
 
+BOOST_AUTO_TEST_CASE(chunks_of_any_size_give_the_same_root) {
+    const Json all = records_of(
+        R"({plugin: merklize, sizes: [2, 4, 2^7, 2^12], iterations: 2, verify: every, queue: [in_order, out_of_order],
+        params: {overlap: chunks, chunk_size: [2, 32, 64, 2^11, auto], keep: [tree, root], variant: [per_level, fused, simd]},
+        include: [{params: {overlap: none, chunk_size: auto}}]})");
+    BOOST_TEST(all_passed(all, 4UL * 2 * 6 * 2 * 3));
+    std::map<std::uint64_t, Json> roots;
+    for (const Json& record : all) {
+        BOOST_TEST(roots.try_emplace(record["size"], record["outputs"]).first->second ==
+                   record["outputs"]);
+        const bool chunks = record["params"]["overlap"] == "chunks";
+        BOOST_TEST((record["phases"].contains("end_to_end") == chunks &&
+                    record["phases"].size() == (chunks ? 1U : 3U)));
+    }
+    expect_passes(
+        "- {plugin: merklize, size: 2^19, params: {overlap: chunks, chunk_size: 2^16, host_memory: "
+        "[pageable, pinned, mapped, staged]}}",
+        4);
+    BOOST_TEST(mentions(
+        refusal("--set plugin=merklize --set 'params={overlap: chunks, chunk_size: 1000}'"),
+        "512 and 1024"));
+}
+
+BOOST_AUTO_TEST_CASE(a_streamed_file_that_ends_within_a_chunk_gives_the_same_tree) {
+    expect(
+        0,
+        R"(seq 20000 >leaves.txt; run="runner --set plugin=merklize --set iterations=2 --set params.input=leaves.txt --set params.pad=zero"
+        $run --set params.output=whole.bin
+        for leaves in 2 128 1024 4096; do
+            $run --set "params={overlap: chunks, chunk_size: $leaves, output: chunks.bin}"; cmp whole.bin chunks.bin; rm chunks.bin
+            $run --set "params={overlap: chunks, chunk_size: $leaves, keep: root, output: root.bin}"; cmp root.bin <(head -c 64 whole.bin | tail -c 32)
+        done)");
+}
+
+BOOST_AUTO_TEST_CASE(broken_kernels_are_wrong_on_every_path) {
+    expect(0, "seq 20000 | head -c 32768 >leaves.bin || true");
+    for (const std::string path :
+         {"keep: root", "overlap: chunks", "overlap: chunks, keep: root",
+          "overlap: chunks, input: leaves.bin", "overlap: chunks, keep: root, input: leaves.bin"}) {
+        const std::string settings =
+            "size: 1024, iterations: 1, params: {variant: per_level, chunk_size: 256, " + path +
+            "}";
+        BOOST_TEST(ended(with_fault("merklize", "NONE", settings), "passed"), path);
+        for (const char* fault : {"NO_OP", "DROPPED_TAIL", "SWAPPED_BLOCKS"})
+            BOOST_TEST(ended(with_fault("merklize", fault, settings), "wrong", "slot "),
+                       path << " " << fault);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_failure_in_the_middle_of_the_pipeline_costs_only_its_case) {
+    // Only the sixth of eight chunks has the marked leaf.
+    std::vector<std::uint32_t> words(8UL * 2048, 1);
+    words[8UL * 1400] = 42;
+    write_values("leaves.bin", words);
+    write("tree.bin", "yesterday");
+    write("k.cl", R"(#include "node.cl"
+        kernel void hash_level(global const uint4* leaves, global uint4* tree, ulong leaf_count, ulong count) {
+            const ulong i = get_global_id(0);
+            if (i >= count) return;
+            global const uint4* children = (2 * count == leaf_count ? leaves : tree + 4 * count) + 4 * i;
+            hash_node(children, tree + 2 * (count + i), 1);
+            if (children->x == 42) tree[2 * (count + i) + (FAR)].x += 1;
+        })");
+    const Json all = records_of(
+        R"({defaults: {plugin: merklize, iterations: 1, kernel: k.cl, params: {variant: per_level, overlap: chunks, chunk_size: 256, input: leaves.bin}},
+        jobs: [{build_options: -DFAR=0, params: {output: tree.bin}}, {build_options: "-DFAR=1L<<40"}, {kernel: ""}]})");
+    BOOST_TEST((ended(all.at(0), "wrong", "slot 1724 is") && read_file("tree.bin") == "yesterday"));
+    BOOST_TEST((all.at(1)["status"] == "crashed" || all.at(1)["status"] == "error"));
+    BOOST_TEST(ended(all.at(2), "passed"));
+}
+
+BOOST_AUTO_TEST_CASE(chunks_are_clean_under_oclgrind) {
+    expect_clean_under_oclgrind(
+        "- {plugin: merklize, sizes: [2, 2^8], params: {variant: fused, work_group_size: 16, "
+        "overlap: chunks, chunk_size: 32, keep: [tree, root]}}",
+        4);
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -50,7 +50,7 @@ BOOST_AUTO_TEST_CASE(broken_kernels_are_wrong) {
         return with_fault("scan", fault,
                           "size: 1000, iterations: 2, params: {variant: cpu, type: " + type + "}");
     };
-    for (const char* type : {"f32", "u32"}) {
+    for (const char* type : {"f32", "u32", "i32", "u64", "i64"}) {
         BOOST_TEST(ended(run("NONE", type), "passed"));
         BOOST_TEST(ended(run("NO_OP", type), "wrong", "sum[0] is"));
         BOOST_TEST(ended(run("DROPPED_TAIL", type), "wrong", "sum[999] is"));
@@ -90,10 +90,11 @@ BOOST_AUTO_TEST_CASE(the_host_follows_the_kernels_rows) {
 }
 
 BOOST_AUTO_TEST_CASE(the_ptx_variant_where_the_device_takes_it) {
-    const Json all = records_of("{plugin: scan, iterations: 2, verify: every, sizes: " +
-                                sizes_around({2, 8192, 1U << 22U}) +
-                                ", build_options: ['', -DPATIENCE=0], params: {variant: "
-                                "single_pass_ptx, type: [f32, f64, u32]}}");
+    const Json all =
+        records_of("{plugin: scan, iterations: 2, verify: every, sizes: " +
+                   sizes_around({2, 8192, 1U << 22U}) +
+                   ", build_options: ['', -DPATIENCE=0], params: {variant: "
+                   "single_pass_ptx, type: [f32, f64, u32, i64], order: [any, fixed]}}");
     const bool nvidia = contains(all.at(0)["device"]["label"], "nvidia");
     for (const Json& record : all) BOOST_TEST(ended(record, nvidia ? "passed" : "skipped"));
 }
@@ -140,6 +141,50 @@ BOOST_AUTO_TEST_CASE(a_file_may_hold_infinities_and_nan) {
                               "mode: [inclusive, exclusive]}}}}",
                               portable),
                   8);
+}
+
+BOOST_AUTO_TEST_CASE(wide_and_signed_integers_wrap) {
+    expect_passes(fmt::format("- {{plugin: scan, sizes: [1, 129, 70_001], params: {{{}, type: "
+                              "[i32, u64, i64], mode: [inclusive, exclusive]}}}}",
+                              portable),
+                  3UL * 4 * 3 * 2);
+    write_values<std::int64_t>("in.bin", {-5, INT64_MAX, 7});
+    BOOST_TEST(record_of("{plugin: scan, params: {type: i64, input: in.bin}}")["outputs"]["last"] ==
+               "-9223372036854775807");
+}
+
+BOOST_AUTO_TEST_CASE(a_fixed_order_gives_the_same_bits_whatever_the_schedule) {
+    write("c.yaml",
+          "{plugin: scan, size: 300_007, iterations: 2, verify: every, params: {order: fixed, "
+          "work_group_size: 32}}");
+    const bool nvidia = contains(records("c.yaml").at(0)["device"]["label"], "nvidia");
+    for (const char* variant : {"multi_pass", "single_pass", nvidia ? "single_pass_ptx" : "cpu"}) {
+        for (const char* type : {"f32", "f64"}) {
+            expect(0,
+                   fmt::format(R"(run="runner c.yaml --set params.variant={} --set params.type={}"
+                POCL_MAX_PTHREAD_COUNT=1 $run --set params.output=a.bin --set build_options=-DBATCH=4
+                POCL_MAX_PTHREAD_COUNT=7 $run --set params.output=b.bin --set 'build_options=-DBATCH=4 -DPATIENCE=0'
+                cmp a.bin b.bin)",
+                               variant, type));
+        }
+    }
+    expect_passes("- {plugin: scan, sizes: " + sizes_around({2, 64, 8192, 8256, 40'000}) +
+                      ", params: {order: fixed, variant: single_pass, work_group_size: [1, 5]}}",
+                  30);
+}
+
+BOOST_AUTO_TEST_CASE(sums_that_differ_between_launches_are_no_fixed_order) {
+    const std::string settings = "size: 1000, iterations: 1, params: {variant: cpu, order: ";
+    BOOST_TEST(ended(with_fault("scan", "UNSTEADY", settings + "any}"), "passed"));
+    BOOST_TEST(ended(with_fault("scan", "UNSTEADY", settings + "fixed}"), "wrong",
+                     "the order is not fixed: sum[500]"));
+}
+
+BOOST_AUTO_TEST_CASE(new_types_and_the_fixed_order_are_clean_under_oclgrind) {
+    expect_clean_under_oclgrind(
+        "- {plugin: scan, size: 2501, build_options: -DBATCH=2, params: {variant: single_pass, "
+        "work_group_size: 7, order: fixed, type: [f32, i64]}}",
+        2);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -6,9 +6,9 @@ BOOST_FIXTURE_TEST_SUITE(transmission, KernelSandbox)
 
 BOOST_AUTO_TEST_CASE(sizes_around_every_boundary_through_any_memory) {
     expect_passes(fmt::format("- {{plugin: transmission, sizes: {}, params: {{variant: [gpu, cpu], "
-                              "host_memory: [pageable, pinned, mapped]}}}}",
+                              "host_memory: [pageable, pinned, mapped, staged]}}}}",
                               sizes_around({2, 16, 64, 4096, 256U << 10U, 8U << 20U})),
-                  18UL * 2 * 3);
+                  18UL * 2 * 4);
 }
 
 BOOST_AUTO_TEST_CASE(random_sizes_and_work_group_sizes) {
@@ -18,8 +18,8 @@ BOOST_AUTO_TEST_CASE(random_sizes_and_work_group_sizes) {
 BOOST_AUTO_TEST_CASE(clean_under_oclgrind) {
     expect_clean_under_oclgrind(
         "- {plugin: transmission, sizes: [1, 4099], params: "
-        "{variant: [gpu, cpu], host_memory: [pageable, mapped]}}",
-        8);
+        "{variant: [gpu, cpu], host_memory: [pageable, mapped, staged], direction: duplex}}",
+        12);
 }
 
 BOOST_AUTO_TEST_CASE(broken_kernels_are_wrong) {
@@ -47,6 +47,25 @@ BOOST_FIXTURE_TEST_CASE(pageable_memory_is_timed_with_a_discrete_devices_staging
         records_of("{plugin: transmission, size: 9, params: {host_memory: [pinned, pageable]}}");
     BOOST_TEST(column(all, "/phases/upload/clock") == "device host");
     BOOST_TEST(column(all, "/phases/download/clock") == "device host");
+}
+
+BOOST_AUTO_TEST_CASE(duplex_adds_a_phase_that_moves_both_ways) {
+    const Json all = records_of(
+        "{plugin: transmission, size: 9_000_001, iterations: 2, verify: every, queue: [in_order, "
+        "out_of_order], params: {direction: duplex, host_memory: [pinned, staged]}}");
+    BOOST_TEST(all_passed(all, 4));
+    BOOST_TEST(column(all, "/phases/duplex/bytes") == "18000002 18000002 18000002 18000002");
+    BOOST_TEST(
+        (!all[0].contains("warnings") && mentions(all[1]["warnings"][0], "one way at a time")));
+    BOOST_TEST(ended(with_fault("transmission", "DROPPED_TAIL",
+                                "size: 1000, params: {direction: duplex, host_memory: staged}"),
+                     "wrong", "byte[999]"));
+}
+
+BOOST_AUTO_TEST_CASE(all_four_take_staged_memory) {
+    expect_passes("- {config: '" + (source_root() / "configs/smoke.yaml").string() +
+                      "', params: {host_memory: staged}, size: 2^18}",
+                  4);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -23,4 +23,15 @@ BOOST_AUTO_TEST_CASE(a_buffer_is_poisoned_past_its_first_gibibyte) {
                      "wrong", "byte[1074790399] is 255"));
 }
 
+BOOST_AUTO_TEST_CASE(a_tree_larger_than_the_device_streams_through_little_memory) {
+    variables["POCL_MEMORY_LIMIT"] = "1";
+    const std::string run =
+        "runner --set plugin=merklize --set iterations=1 --set warmup=0 --set "
+        "params.input=leaves.bin --json ";
+    BOOST_TEST(ended(sh("truncate -s 1G leaves.bin; " + run).json()["results"].at(0), "skipped",
+                     "the device"));
+    const Ran ran = expect(0, run + "--set params.overlap=chunks --wrap 'time -f %M -o peak'");
+    BOOST_TEST(std::stoul(read_file("peak")) < 600'000U, ran.err);
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -10,11 +10,13 @@ BOOST_FIXTURE_TEST_SUITE(host_blake3, Sandbox)
 BOOST_AUTO_TEST_CASE(random_pairs_hash_as_with_b3sum) {
     std::mt19937 random{1};
     std::string ours;
-    for (int i = 0; i < 100; ++i) {
-        std::vector<merklize::Node> pair(2);
-        for (merklize::Node& node : pair) std::ranges::generate(node, std::ref(random));
-        write_values(fmt::format("{:03}", i), pair);
-        ours += merklize::hex(merklize::hash_pair(pair[0], pair[1])) + "\n";
+    std::vector<merklize::Node> children(200);
+    for (merklize::Node& node : children) std::ranges::generate(node, std::ref(random));
+    std::vector<merklize::Node> parents(100);
+    merklize::hash_pairs(children, parents);
+    for (std::size_t i = 0; i < parents.size(); ++i) {
+        write_values(fmt::format("{:03}", i), std::vector{children[2 * i], children[2 * i + 1]});
+        ours += merklize::hex(parents[i]) + "\n";
     }
     BOOST_TEST(expect(0, "b3sum --no-names *").out == ours);
 }

@@ -64,6 +64,10 @@ PIN(clrunner_host, choose_work_group, 35);
 PIN(clrunner_host, get_macro, 36);
 PIN(clrunner_host, select_queue, 37);
 PIN(clrunner_host, last_command, 38);
+PIN(clrunner_host, wait_for, 39);
+PIN(clrunner_host, input_bytes, 40);
+PIN(clrunner_host, read_input, 41);
+PIN(clrunner_host, write_rows, 42);
 
 PIN(clrunner_plugin, struct_size, 0);
 PIN(clrunner_plugin, interface_version, 1);
@@ -106,3 +110,4 @@ _Static_assert(CLRUNNER_IN_PLACE == 3, "a number has changed");
 _Static_assert(CLRUNNER_PAGEABLE == 0, "a number has changed");
 _Static_assert(CLRUNNER_PINNED == 1, "a number has changed");
 _Static_assert(CLRUNNER_MAPPED == 2, "a number has changed");
+_Static_assert(CLRUNNER_STAGED == 3, "a number has changed");

@@ -112,10 +112,8 @@ BOOST_AUTO_TEST_CASE(device_selectors) {
 
 BOOST_AUTO_TEST_CASE(inputs_that_cannot_be_data_are_refused_by_name) {
     write("empty.bin", "");
-    write("array.bin", "\x93NUMPY and so on");
     fs::create_directory("folder.bin");
     for (const auto& [file, cause] : {std::pair{"empty.bin", "is empty"},
-                                      {"array.bin", "NumPy"},
                                       {"folder.bin", "a folder"},
                                       {"absent.bin", "No such file"}}) {
         BOOST_TEST(

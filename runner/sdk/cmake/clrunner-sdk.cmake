@@ -73,6 +73,11 @@ function(_clrunner_copy_kernel path folder)
     endif()
     foreach(file IN LISTS files)
         cmake_path(RELATIVE_PATH file BASE_DIRECTORY "${parent}" OUTPUT_VARIABLE name)
+        # A file may be listed again, with other defines.
+        string(FIND "${origins}" "${name}\t${file}\n" listed)
+        if(listed GREATER -1)
+            continue()
+        endif()
         add_custom_command(OUTPUT "${folder}/${name}" DEPENDS "${file}" VERBATIM
                            COMMAND "${CMAKE_COMMAND}" -E copy "${file}" "${folder}/${name}"
                            COMMENT "Copying kernel ${name}")

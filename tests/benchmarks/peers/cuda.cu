@@ -1,10 +1,15 @@
-// CUB's scan, cuBLAS's dot and gemm, and cudaMemcpy, timed as the runner times its own: between an
-// upload and a download, by the device's clock, and queued behind a spinning kernel.
+// CUB's scan and reduction, cuBLAS's dot and gemm, and cudaMemcpy, timed as the runner times its
+// own: between an upload and a download, by the device's clock, and queued behind a spinning
+// kernel.
 #include "peer.hpp"
 
 #include <cublas_v2.h>
 
+#include <thrust/iterator/counting_iterator.h>
+
+#include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
+#include <functional>
 
 namespace {
 
@@ -45,7 +50,7 @@ double device_ns(const Body& body) {
     return milliseconds * 1e6;
 }
 
-/// Pinned host memory and its twin on the device, for the life of the process.
+/// Pinned host memory and its twin on the device, for the life of the object.
 template <class T>
 struct Mirror {
     explicit Mirror(std::size_t count, unsigned seed) {
@@ -55,11 +60,19 @@ struct Mirror {
         host = {pinned, count};
         peer::fill<T>(host, seed);
     }
-    void upload() const {
-        check(cudaMemcpyAsync(device, host.data(), host.size_bytes(), cudaMemcpyHostToDevice));
+    Mirror(const Mirror&) = delete;
+    Mirror& operator=(const Mirror&) = delete;
+    ~Mirror() {
+        cudaFreeHost(host.data());
+        cudaFree(device);
     }
-    void download() const {
-        check(cudaMemcpyAsync(host.data(), device, host.size_bytes(), cudaMemcpyDeviceToHost));
+    void upload(cudaStream_t stream = nullptr) const {
+        check(cudaMemcpyAsync(device, host.data(), host.size_bytes(), cudaMemcpyHostToDevice,
+                              stream));
+    }
+    void download(cudaStream_t stream = nullptr) const {
+        check(cudaMemcpyAsync(host.data(), device, host.size_bytes(), cudaMemcpyDeviceToHost,
+                              stream));
     }
 
     std::span<T> host;
@@ -92,23 +105,54 @@ void scan(const peer::Request& request) {
     peer::check_sum<T>(out.host.back(), in.host);
 }
 
+template <class T>
+struct Product {
+    const T* a;
+    const T* b;
+    __device__ T operator()(int i) const { return a[i] * b[i]; }
+};
+
+/// Its phases are the two libraries.
+template <class T>
 void dot(const peer::Request& request) {
-    const Mirror<float> a{request.size, 1};
-    const Mirror<float> b{request.size, 2};
-    const Mirror<float> result{1, 3};
+    const Mirror<T> a{request.size, 1};
+    const Mirror<T> b{request.size, 2};
+    const Mirror<T> result{1, 3};
+    const int count = static_cast<int>(request.size);
     cublasHandle_t handle = nullptr;
     check(cublasCreate(&handle));
     check(cublasSetPointerMode(handle, CUBLAS_POINTER_MODE_DEVICE));
-    const auto upload = [&] {
-        a.upload();
-        b.upload();
+    const auto with_cublas = [&] {
+        if constexpr (std::is_same_v<T, float>) {
+            check(cublasSdot(handle, count, a.device, 1, b.device, 1, result.device));
+        } else {
+            check(cublasDdot(handle, count, a.device, 1, b.device, 1, result.device));
+        }
     };
-    const auto kernel = [&] {
-        check(cublasSdot(handle, static_cast<int>(request.size), a.device, 1, b.device, 1,
-                         result.device));
+    void* scratch = nullptr;
+    std::size_t scratch_bytes = 0;
+    const auto with_cub = [&] {
+        check(cub::DeviceReduce::TransformReduce(
+            scratch, scratch_bytes, thrust::counting_iterator<int>{0}, result.device, count,
+            cuda::std::plus<T>{}, Product<T>{a.device, b.device}, T{0}));
     };
-    round_trips(request, upload, kernel, [&] { result.download(); });
-    peer::check_sum<float>(result.host[0], a.host, b.host);
+    with_cub();
+    check(cudaMalloc(&scratch, scratch_bytes));
+    std::map<std::string, T> results;
+    const auto after_upload = [&](const char* name, const auto& kernel) {
+        device_ns([&] {
+            a.upload();
+            b.upload();
+        });
+        const double time = device_ns(kernel);
+        device_ns([&] { result.download(); });
+        results[name] = result.host[0];
+        return std::pair{name, time};
+    };
+    peer::report(request, [&] {
+        return peer::Times{after_upload("cuBLAS", with_cublas), after_upload("CUB", with_cub)};
+    });
+    for (const auto& [name, sum] : results) peer::check_sum<T>(sum, a.host, b.host);
 }
 
 void gemm(const peer::Request& request) {
@@ -154,13 +198,64 @@ void copy(const peer::Request& request) {
     }
 }
 
+/// Both ways at once, by each clock, and one way by the host's.
+void duplex(const peer::Request& request) {
+    const Mirror<char> up{request.size, 1};
+    const Mirror<char> down{request.size, 2};
+    // These wait for the default stream, and it for them.
+    std::array<cudaStream_t, 2> streams{};
+    for (cudaStream_t& stream : streams) check(cudaStreamCreate(&stream));
+    const auto both = [&] {
+        up.upload(streams[0]);
+        down.download(streams[1]);
+    };
+    const auto to_the_end = [](const auto& body) {
+        return peer::host_ns([&] {
+            body();
+            check(cudaDeviceSynchronize());
+        });
+    };
+    peer::report(request, [&] {
+        return peer::Times{{"duplex", device_ns(both)},
+                           {"both_ways", to_the_end(both)},
+                           {"one_way", to_the_end([&] { up.upload(); })}};
+    });
+}
+
+void pageable(const peer::Request& request) {
+    std::vector<char> in(request.size);
+    std::vector<char> out(request.size);
+    peer::fill<char>(in, 1);
+    char* device = nullptr;
+    check(cudaMalloc(&device, request.size));
+    const auto timed_copy = [&](char* to, const char* from) {
+        return peer::host_ns([&] {
+            check(cudaMemcpy(to, from, request.size, cudaMemcpyDefault));
+            check(cudaDeviceSynchronize());
+        });
+    };
+    peer::report(request, [&] {
+        return peer::Times{{"upload", timed_copy(device, in.data())},
+                           {"download", timed_copy(out.data(), device)}};
+    });
+    if (in != out) throw std::runtime_error{"the copy differs"};
+}
+
 }  // namespace
 
 int main(int count, char** arguments) {
-    return peer::serve(count, arguments, [](const peer::Request& request) {
-        if (request.work == "copy") return copy(request);
-        if (request.work == "gemm") return gemm(request);
-        if (request.work == "dot") return dot(request);
-        return request.work == "scan_u32" ? scan<std::uint32_t>(request) : scan<float>(request);
-    });
+    const std::map<std::string, std::function<void(const peer::Request&)>> works{
+        {"copy", copy},
+        {"duplex", duplex},
+        {"pageable", pageable},
+        {"gemm", gemm},
+        {"dot_f32", dot<float>},
+        {"dot_f64", dot<double>},
+        {"scan_f32", scan<float>},
+        {"scan_f64", scan<double>},
+        {"scan_u32", scan<std::uint32_t>},
+        {"scan_u64", scan<std::uint64_t>},
+        {"scan_i64", scan<std::int64_t>}};
+    return peer::serve(count, arguments,
+                       [&](const peer::Request& request) { works.at(request.work)(request); });
 }

@@ -1,4 +1,4 @@
-// OpenBLAS's sdot: "dot" as it comes, and "dot_split" with one call per core.
+// OpenBLAS's sdot, with one call per core, since it does not spread one call over them.
 #include "peer.hpp"
 
 #include <cblas.h>
@@ -12,8 +12,7 @@ int main(int count, char** arguments) {
         std::vector<float> b(request.size);
         peer::fill<float>(a, 1);
         peer::fill<float>(b, 2);
-        const std::size_t parts =
-            request.work == "dot_split" ? std::thread::hardware_concurrency() : 1;
+        const std::size_t parts = std::thread::hardware_concurrency();
         const auto dot_part = [&](std::size_t part) {
             const std::size_t begin = a.size() * part / parts;
             const auto length = static_cast<int>(a.size() * (part + 1) / parts - begin);

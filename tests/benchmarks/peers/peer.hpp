@@ -1,5 +1,5 @@
-// What all peers share. Each is run as `PEER WORK SIZE ITERATIONS`, checks its result, and prints
-// one line of "phase median_ns" per phase.
+// What all peers share. Each is run as `PEER WORK ITERATIONS SIZE...`, checks its results, and
+// prints one line of "size phase median_ns" per size and phase.
 #pragma once
 
 #include <algorithm>
@@ -8,7 +8,6 @@
 #include <cstdint>
 #include <iostream>
 #include <map>
-#include <random>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -34,7 +33,7 @@ void report(const Request& request, const Iteration& iteration) {
     }
     for (auto& [phase, times] : samples) {
         std::sort(times.begin(), times.end());
-        std::cout << phase << ' ' << times[times.size() / 2] << '\n';
+        std::cout << request.size << ' ' << phase << ' ' << times[times.size() / 2] << '\n';
     }
 }
 
@@ -49,8 +48,11 @@ double host_ns(const Body& body) {
 /// Small whole numbers of both signs, so that a sum is exact in any order and can be checked.
 template <class T>
 void fill(std::span<T> values, unsigned seed) {
-    std::mt19937 random{seed};
-    for (T& value : values) value = static_cast<T>(static_cast<int>(random() % 15) - 7);
+    std::uint64_t state = seed;
+    for (T& value : values) {
+        state = state * 6364136223846793005U + 1442695040888963407U;
+        value = static_cast<T>(static_cast<int>((state >> 32U) * 15 >> 32U) - 7);
+    }
 }
 
 template <class T>
@@ -64,8 +66,9 @@ void check_sum(T actual, std::span<const T> values, std::span<const T> factors =
 template <class Run>
 int serve(int count, char** arguments, const Run& run) {
     try {
-        if (count != 4) throw std::runtime_error{"expected WORK SIZE ITERATIONS"};
-        run(Request{arguments[1], std::stoull(arguments[2]), std::stoi(arguments[3])});
+        if (count < 4) throw std::runtime_error{"expected WORK ITERATIONS SIZE..."};
+        for (int i = 3; i < count; ++i)
+            run(Request{arguments[1], std::stoull(arguments[i]), std::stoi(arguments[2])});
         return 0;
     } catch (const std::exception& error) {
         std::cerr << error.what() << '\n';

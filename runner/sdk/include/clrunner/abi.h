@@ -83,6 +83,7 @@ typedef struct clrunner_phase {
 #define CLRUNNER_PAGEABLE 0
 #define CLRUNNER_PINNED 1
 #define CLRUNNER_MAPPED 2
+#define CLRUNNER_STAGED 3
 
 typedef struct clrunner_host clrunner_host;
 
@@ -191,6 +192,20 @@ struct clrunner_host {
                                     uint64_t count, cl_command_queue* queue);
     /* The number of the latest command, for select_queue(). */
     clrunner_status (*last_command)(const clrunner_host*, uint64_t* number);
+    /* Returns when that command has ended. */
+    clrunner_status (*wait_for)(const clrunner_host*, uint64_t command);
+
+    /* Data files, raw or in NumPy's format. `type` is a scalar type of OpenCL C, such as "float";
+     * an input of another is refused, and with NULL any will do. Offsets leave out the header. */
+    clrunner_status (*input_bytes)(const clrunner_host*, const char* parameter, const char* type,
+                                   uint64_t* bytes);
+    clrunner_status (*read_input)(const clrunner_host*, const char* parameter, uint64_t offset,
+                                  uint64_t bytes, void* to);
+    /* In save(): `count` rows, from row `first` on, of a file of `rows` rows of `width` values. The
+     * file is replaced in one step once all its rows have come. */
+    clrunner_status (*write_rows)(const clrunner_host*, const char* parameter, const char* type,
+                                  uint64_t width, uint64_t rows, uint64_t first, uint64_t count,
+                                  const void* from);
 };
 
 /* clrunner_plugin.flags */

@@ -95,15 +95,15 @@ public:
              group.empty() ? nullptr : group.data());
     }
 
-    /// Enqueues a transfer and does not wait for it.
+    /// Enqueues a transfer, to or from element `first` of the buffer on, and does not wait for it.
     template <class T>
-    void copy(const HostArray<T>& from, const Buffer<T>& to) {
-        enqueue_write<T>(from, to, 0, from.kind());
+    void copy(const HostArray<T>& from, const Buffer<T>& to, std::uint64_t first = 0) {
+        enqueue_write<T>(from, to, first, from.kind());
     }
 
     template <class T>
-    void copy(const Buffer<T>& from, const HostArray<T>& to) {
-        enqueue_read<T>(from, to, 0, to.kind());
+    void copy(const Buffer<T>& from, const HostArray<T>& to, std::uint64_t first = 0) {
+        enqueue_read<T>(from, to, first, to.kind());
     }
 
     /// Writes `values` from element `first` on, and waits.
@@ -160,6 +160,9 @@ public:
 
     /// Returns when every command so far has ended.
     void wait() { call(&clrunner_host::wait); }
+
+    /// Returns when the commands of the mark have ended; others go on.
+    void wait_for(Mark mark) { call(&clrunner_host::wait_for, mark.command); }
 
     [[nodiscard]] const cl::CommandQueue& queue() const { return queues_.at(selected_); }
     [[nodiscard]] const cl::Device& device() const { return device_; }

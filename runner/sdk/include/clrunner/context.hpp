@@ -70,10 +70,13 @@ public:
         return size;
     }
 
-    /// The `host_memory` asked for, or the fastest for this device.
-    HostMemory host_memory() {
+    /// The `host_memory` asked for, or the fastest for this device and arrays of up to these bytes.
+    HostMemory host_memory(std::uint64_t array_bytes = 0) {
+        const bool can_pin = array_bytes <= device().getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
+        const char* if_discrete = can_pin ? "pinned" : "staged";
         const std::string kind =
-            choose(clrunner::host_memory, is_discrete() ? "pinned" : "pageable");
+            choose(clrunner::host_memory, is_discrete() ? if_discrete : "pageable");
+        if (kind == "staged") return HostMemory::staged;
         if (kind == "mapped") return HostMemory::mapped;
         return kind == "pinned" ? HostMemory::pinned : HostMemory::pageable;
     }
@@ -179,11 +182,24 @@ public:
         call(&clrunner_host::output, name, text(value).c_str());
     }
 
+    /// Adds to the record's `warnings`.
+    void warn(const std::string& warning) { call(&clrunner_host::warn, warning.c_str()); }
+
     /// In `save`: writes the file, if the config names one.
     template <class Values>
     void write(const OutputFile& file, const Values& values) {
-        call(&clrunner_host::write_file, file.abi.name, static_cast<const void*>(values.data()),
-             std::uint64_t{std::span{values}.size_bytes()});
+        write(file, values, 0, values.size());
+    }
+
+    /// The same for a part, from value `first` on, of a file of `whole` values.
+    template <class Values>
+    void write(const OutputFile& file, const Values& values, std::uint64_t first,
+               std::uint64_t whole) {
+        using T = std::remove_cvref_t<decltype(*values.data())>;
+        constexpr const char* type = detail::scalar_name<T>();
+        call(&clrunner_host::write_rows, file.abi.name, type != nullptr ? type : "uchar",
+             type != nullptr ? 1 : sizeof(T), whole, first, std::uint64_t{values.size()},
+             static_cast<const void*>(values.data()));
     }
 
 private:

@@ -1,4 +1,5 @@
-// For plugins with a `type` parameter of f32, f64 or u32, whose kernels take TYPE=f32 and so on.
+// For plugins with a `type` parameter of f32, f64, u32, i32, u64 or i64, whose kernels take
+// TYPE=f32 and so on.
 #pragma once
 
 #include <clrunner/context.hpp>
@@ -11,7 +12,7 @@
 namespace clrunner {
 
 inline std::uint64_t element_bytes(const std::string& type) {
-    return type == "f64" ? 8 : 4;
+    return type.ends_with("64") ? 8 : 4;
 }
 
 template <class T>
@@ -22,6 +23,12 @@ template <>
 inline constexpr const char* element_name<double> = "f64";
 template <>
 inline constexpr const char* element_name<std::uint32_t> = "u32";
+template <>
+inline constexpr const char* element_name<std::int32_t> = "i32";
+template <>
+inline constexpr const char* element_name<std::uint64_t> = "u64";
+template <>
+inline constexpr const char* element_name<std::int64_t> = "i64";
 
 /// "TYPE=f32"
 template <class T>
@@ -40,6 +47,13 @@ public:
             if (name == element_name<T>) workload_.template emplace<Workload<T>>(context);
         };
         (make_if_named(Types{}), ...);
+    }
+
+    /// How many values of the case's type the file holds.
+    static std::uint64_t file_elements(const Settings& settings, const Choice& type,
+                                       const InputFile& file) {
+        return ((settings[type] == element_name<Types> ? settings.file_values<Types>(file) : 0) +
+                ...);
     }
 
     void run(Context& context) {

@@ -33,12 +33,13 @@ enum class HostMemory : std::uint8_t {
     pageable = CLRUNNER_PAGEABLE,  ///< Ordinary memory, copied by the driver.
     pinned = CLRUNNER_PINNED,      ///< From the driver; a discrete GPU reaches it by DMA.
     mapped = CLRUNNER_MAPPED,      ///< Ordinary memory, copied by the host through a mapping.
+    staged = CLRUNNER_STAGED,      ///< Ordinary memory, copied by all cores through pinned pieces.
 };
 
 /// The parameter that `Context::host_memory` reads. List it in `describe` to offer it.
 inline constexpr Choice host_memory{"host_memory",
                                     "Host side of transfers; auto is pinned on a discrete device",
-                                    "auto|pageable|pinned|mapped"};
+                                    "auto|pageable|pinned|mapped|staged"};
 
 /// A view of host memory that the runner owns until the case ends.
 template <class T>
@@ -48,6 +49,9 @@ public:
     HostArray(std::span<T> values, HostMemory kind) : std::span<T>{values}, kind_{kind} {}
 
     [[nodiscard]] HostMemory kind() const { return kind_; }
+    [[nodiscard]] HostArray part(std::uint64_t from, std::uint64_t count) const {
+        return {this->subspan(from, count), kind_};
+    }
 
 private:
     HostMemory kind_ = HostMemory::pageable;

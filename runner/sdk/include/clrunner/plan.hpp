@@ -5,6 +5,7 @@
 #include <clrunner/parameters.hpp>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <filesystem>
@@ -30,6 +31,18 @@ constexpr std::uint64_t bytes_of(std::uint64_t count, std::uint64_t each) {
     return __builtin_mul_overflow(count, each, &product) ? UINT64_MAX : product;
 }
 
+/// What OpenCL C calls the type; null for one that a data file holds as plain bytes.
+template <class T>
+constexpr const char* scalar_name() {
+    if constexpr (std::is_same_v<T, float>) return "float";
+    if constexpr (std::is_same_v<T, double>) return "double";
+    if constexpr (std::is_integral_v<T> && sizeof(T) <= 8) {
+        constexpr std::array names{"uchar", "ushort", "uint", "ulong"};
+        return &names.at(std::countr_zero(sizeof(T)))[std::is_signed_v<T> ? 1 : 0];
+    }
+    return nullptr;
+}
+
 }  // namespace detail
 
 /// The size and parameters of a case.
@@ -47,11 +60,22 @@ public:
 
     /// Whether the config names a file for this parameter.
     [[nodiscard]] bool has(const InputFile& file) const { return !path(file).empty(); }
+    [[nodiscard]] bool has(const OutputFile& file) const {
+        return *get(host_->get_text, file) != '\0';
+    }
     [[nodiscard]] std::string path(const InputFile& file) const {
         return get(host_->get_text, file);
     }
+    /// Without the header of a .npy file.
     [[nodiscard]] std::uint64_t file_bytes(const InputFile& file) const {
-        return std::filesystem::file_size(path(file));
+        return input_bytes(file, nullptr);
+    }
+
+    /// Refuses a file that does not hold whole values of that type.
+    template <class T>
+    [[nodiscard]] std::uint64_t file_values(const InputFile& file) const {
+        input_bytes(file, sizeof(T) == 1 ? nullptr : detail::scalar_name<T>());
+        return file_values(file, sizeof(T));
     }
 
     /// How many values of `each` bytes the file holds; refuses a file that ends inside one.
@@ -64,14 +88,13 @@ public:
         return bytes / each;
     }
 
-    /// Fills `values` from the start of the file.
+    /// Fills `values` from the file's value number `first` on.
     template <class T>
-    void read(const InputFile& file, std::span<T> values) const {
+    void read(const InputFile& file, std::span<T> values, std::uint64_t first = 0) const {
         static_assert(std::endian::native == std::endian::little, "data files are little-endian");
-        std::ifstream in{path(file), std::ios::binary};
-        in.read(reinterpret_cast<char*>(values.data()),
-                static_cast<std::streamsize>(values.size_bytes()));
-        if (!in) throw Error{"cannot read ", values.size_bytes(), " bytes from ", path(file)};
+        if (sizeof(T) > 1) input_bytes(file, detail::scalar_name<T>());
+        call(&clrunner_host::read_input, file.abi.name, first * sizeof(T),
+             std::uint64_t{values.size_bytes()}, static_cast<void*>(values.data()));
     }
 
     /// The C table underneath.
@@ -84,6 +107,13 @@ protected:
     }
 
 private:
+    std::uint64_t input_bytes(const InputFile& file,
+                              const char* type) const {  // NOLINT(*-nodiscard)
+        std::uint64_t bytes = 0;
+        call(&clrunner_host::input_bytes, file.abi.name, type, &bytes);
+        return bytes;
+    }
+
     template <class T>
     T get(clrunner_status (*getter)(const clrunner_host*, const char*, T*),
           const Parameter& parameter) const {
