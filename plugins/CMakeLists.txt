@@ -14,10 +14,10 @@ clrunner_add_plugin(merklize SOURCES merklize/merklize.cpp ${shipped}
 
 set(types TYPE=f32,f64,u32,u64)
 clrunner_add_plugin(scan SOURCES scan/scan.cpp ${shipped}
-        KERNELS "${kernels}/scan/hillis_steele.cl ${types}" "${kernels}/scan/multi_pass.cl ${types}"
+    KERNELS "${kernels}/scan/hillis_steele.cl ${types}" "${kernels}/scan/multi_pass.cl ${types}"
             "${kernels}/scan/single_pass.cl ${types}" "${kernels}/scan/cpu.cl ${types}"
             "${kernels}/scan/single_pass.cl TYPE=f32,f64 FIXED_ORDER"
-INCLUDES "${kernels}/scan/single_pass_ptx.cl" "${kernels}/scan/tile.cl"
+    INCLUDES "${kernels}/scan/single_pass_ptx.cl" "${kernels}/scan/tile.cl"
              "${kernels}/scan/look_back.cl" "${kernels}/scan/fixed_order.cl"
              "${kernels}/scan/letters.cl"
              "${kernels}/scan/group_sum.cl" "${kernels}/common/elements.cl"

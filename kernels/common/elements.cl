@@ -22,7 +22,6 @@
 #endif
 
 typedef SCALAR T;
-typedef PASTE(SCALAR, 2) T2;
 typedef PASTE(SCALAR, 4) T4;
 typedef PASTE(SCALAR, 8) T8;
 #define as_T PASTE(as_, SCALAR)

@@ -10,13 +10,15 @@ kernel void dot_all(global const T* a, global const T* b, global T* dot, global 
     local uint parts_to_add;
     const T part = group_total(strided_dot(a, b, count), scratch);
     const uint groups = get_num_groups(0);
-    if (groups == 1) {
-        if (get_local_id(0) == 0) *dot = part;
-        return;
-    }
     if (get_local_id(0) == 0) {
-        post(mailboxes, get_group_id(0), launch, part);
-        parts_to_add = take_ticket(tickets, groups) == groups - 1 ? groups : 0;
+        bool is_last = false;
+        if (groups == 1) {
+            *dot = part;
+        } else {
+            post(mailboxes, get_group_id(0), launch, part);
+            is_last = take_ticket(tickets, groups) == groups - 1;
+        }
+        parts_to_add = is_last ? groups : 0;
     }
     barrier(CLK_LOCAL_MEM_FENCE);  // `parts_to_add` is written.
     if (parts_to_add == 0) return;

@@ -83,19 +83,9 @@ void store_in_pairs(T4 vector, global T4* place) {
     halves[2] = odd ? high : other;
 }
 
-T4 load_in_pairs(global const T4* place) {
-    const uint odd = get_local_id(0) % 2;
-    global const uint4* halves = (global const uint4*)place - odd;
-    const uint4 first = halves[0], second = halves[2];
-    const uint4 other = traded(odd ? first : second);
-    return (T4)(PASTE(as_, PASTE(SCALAR, 2))(odd ? other : first), PASTE(as_, PASTE(SCALAR, 2))(odd ? second : other));
-}
-
-#ifndef NOSP
 #define STORE_ROW store_in_pairs
-#endif
-#ifdef LP
-#define LOAD_ROW load_in_pairs
+#ifndef ROWS
+#define ROWS 12
 #endif
 #endif
 

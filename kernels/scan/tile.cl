@@ -8,10 +8,7 @@
 #define ROWS (16 / T_WORDS)
 #endif
 
-// All items call these together, each with its vector of a row.
-#ifndef LOAD_ROW
-#define LOAD_ROW(pointer) (*(pointer))
-#endif
+// All items call it together, each with its vector of a row.
 #ifndef STORE_ROW
 #define STORE_ROW(vector, pointer) (*(pointer) = (vector))
 #endif
@@ -49,7 +46,7 @@ __attribute__((always_inline)) void load_tile(T4 rows[ROWS], global const T* in,
     if (first + tile_length() <= count) {
 #pragma unroll
         for (uint row = 0; row < ROWS; ++row) {
-            rows[row] = LOAD_ROW((global const T4*)(in + first) + vector_index(row));
+            rows[row] = ((global const T4*)(in + first))[vector_index(row)];
         }
     } else {
 #pragma unroll

@@ -21,9 +21,14 @@ struct Chunking {
         : size{settings.size()},
           leaves{std::min(size, settings[chunk_size] != 0
                                     ? static_cast<std::uint64_t>(settings[chunk_size])
-                                    : std::max<std::uint64_t>(1U << 19U, size / most_chunks))},
+                                    : std::max(usual_leaves(settings), size / most_chunks))},
           streams{settings.has(input)},
           keeps_tree{settings[keep] == "tree"} {}
+
+    /// Each chunk costs a gap between uploads, and the last one's download overlaps nothing.
+    static std::uint64_t usual_leaves(const clr::Settings& settings) {
+        return 1U << (settings[keep] == "tree" ? 20U : 22U);
+    }
 
     std::uint64_t size;
     std::uint64_t leaves;  ///< Of a chunk.

@@ -52,7 +52,12 @@ template <class T>
 struct RegisterTile {
     RegisterTile() = default;
     RegisterTile(clr::Context& context, const std::string& name, std::uint64_t items)
-        : rows{size_in_kernel<T>(context, name, "ROWS", 64 / sizeof(T))}, group{items} {}
+        : rows{size_in_kernel<T>(context, name, "ROWS", usual_rows(name))}, group{items} {}
+
+    static std::int64_t usual_rows(const std::string& name) {
+        if (sizeof(T) == 4) return 16;
+        return name == "single_pass_ptx" ? 12 : 8;
+    }
 
     std::uint64_t rows = 0;
     std::uint64_t group = 0;

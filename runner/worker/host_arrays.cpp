@@ -3,6 +3,7 @@
 #include "model/error.hpp"
 #include "worker/buffers.hpp"
 
+#include <clrunner/parallel.hpp>
 #include <cstdlib>
 #include <cstring>
 
@@ -18,22 +19,31 @@ std::shared_ptr<void> allocate_pages(std::uint64_t bytes) {
     return {memory, [](void* pages) { std::free(pages); }};
 }
 
+/// On all cores, since the first touch of a page costs far more than the writing does.
+void set_all(std::span<std::byte> bytes, std::byte value) {
+    constexpr std::uint64_t piece = 2U << 20U;
+    clrunner::parallel_for((bytes.size() + piece - 1) / piece,
+                           [&](std::uint64_t i) {
+                               std::memset(&bytes[i * piece], std::to_integer<int>(value),
+                                           std::min(piece, bytes.size() - i * piece));
+                           },
+                           piece / 64);
+}
+
 }  // namespace
 
 std::span<std::byte> HostArrays::create(HostMemory kind, std::uint64_t bytes, bool is_output) {
     void* memory =
         owned_.emplace_back(kind == HostMemory::pinned ? pin(bytes) : allocate_pages(bytes)).get();
     // Untouched pages all map to one page of zeros, which would flatter a transfer.
-    std::memset(memory, 0, bytes);
     const std::span array{static_cast<std::byte*>(memory), bytes};
+    set_all(array, std::byte{0});
     if (is_output) outputs_.push_back(array);
     return array;
 }
 
 void HostArrays::poison_outputs() {
-    for (const std::span<std::byte> array : outputs_) {
-        std::memset(array.data(), std::to_integer<int>(poison_byte), array.size());
-    }
+    for (const std::span<std::byte> array : outputs_) set_all(array, poison_byte);
 }
 
 /// OpenCL has no call for pinned memory, but drivers pin what they map for such a buffer.

@@ -7,14 +7,13 @@
 namespace runner {
 namespace {
 
-const std::uint64_t largest_piece = std::stoul(environment("SP").empty() ? "4" : environment("SP"))
-                                    << 20U;
+constexpr std::uint64_t largest_piece = 2U << 20U;
 constexpr std::uint64_t smallest_piece = 256U << 10U;
 /// The pieces that the device has in hand.
 constexpr std::uint64_t in_flight = 4;
 
 std::uint64_t copying_threads() {
-    const std::uint64_t most = std::stoul(environment("ST").empty() ? "12" : environment("ST"));
+    constexpr std::uint64_t most = 12;
     return std::min(usable_cores(), most);
 }
 

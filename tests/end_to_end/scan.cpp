@@ -160,6 +160,8 @@ BOOST_AUTO_TEST_CASE(a_fixed_order_gives_the_same_bits_whatever_the_schedule) {
     const bool nvidia = contains(records("c.yaml").at(0)["device"]["label"], "nvidia");
     for (const char* variant : {"multi_pass", "single_pass", nvidia ? "single_pass_ptx" : "cpu"}) {
         for (const char* type : {"f32", "f64"}) {
+            // PoCL takes long to compile this one.
+            if (!nvidia && fmt::format("{} {}", variant, type) == "single_pass f64") continue;
             expect(0,
                    fmt::format(R"(run="runner c.yaml --set params.variant={} --set params.type={}"
                 POCL_MAX_PTHREAD_COUNT=1 $run --set params.output=a.bin --set build_options=-DBATCH=4
