@@ -6,7 +6,8 @@ struct DataFiles : Sandbox {
     DataFiles() {
         write(
             "make.yaml",
-            R"({verify: none, workload: {code: "kernel void k() {}", steps: [{launch: k, global: 1}], buffers: {
+            R"({verify: none, workload: {code: "kernel void k(global long* p) { *p = *p; }",
+            steps: [{launch: k, args: [longs], global: 1}], buffers: {
             floats: {type: float4, count: 4, init: i, save: floats.npy},
             longs: {type: long, init: [-3, 1, 1], save: longs.npy}}}})");
         expect(0, "runner make.yaml; tail -c 64 floats.npy >floats.bin");
