@@ -31,12 +31,13 @@ runner_part(described runner_system clrunner::sdk muparser::muparser)
 runner_part(config runner_described runner_json runner_programs yaml-cpp::yaml-cpp)
 runner_part(opencl runner_programs clrunner::sdk ${CMAKE_DL_LIBS})
 runner_part(loader runner_system clrunner::sdk ${CMAKE_DL_LIBS})
+runner_part(capture runner_described runner_json runner_programs)
 runner_part(worker runner_described runner_json runner_loader runner_opencl runner_stats)
 runner_part(results runner_json runner_system)
 runner_part(supervisor runner_config runner_programs runner_results)
 runner_part(compare runner_results runner_stats)
 runner_part(report runner_compare pugixml::pugixml)
-runner_part(experiments runner_compare runner_search runner_supervisor)
+runner_part(experiments runner_capture runner_compare runner_search runner_supervisor)
 runner_part(cli runner_experiments runner_report runner_worker CLI11::CLI11)
 
 target_include_directories(runner_text SYSTEM PRIVATE "${UTFCPP_HEADERS}")
@@ -52,6 +53,18 @@ target_link_options(runner PRIVATE "LINKER:--export-dynamic-symbol=clCreateSubBu
 set_target_properties(runner PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 install(TARGETS runner RUNTIME DESTINATION bin)
 
+# It is loaded into other people's programs, so it brings its own C++ library and no sanitizer.
+file(GLOB watch_sources CONFIGURE_DEPENDS watch/*.cpp)
+add_library(clrunner-watch SHARED ${watch_sources})
+target_include_directories(clrunner-watch PRIVATE . ${OpenCL_INCLUDE_DIRS})
+target_compile_options(clrunner-watch PRIVATE -fno-sanitize=all -ffunction-sections)
+target_link_options(clrunner-watch PRIVATE -fno-sanitize=all -static-libstdc++
+                    "LINKER:-z,nodelete,--gc-sections"
+                    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/watch/symbols.map")
+set_target_properties(clrunner-watch PROPERTIES
+                      LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/clrunner")
+install(TARGETS clrunner-watch LIBRARY DESTINATION lib/clrunner)
+
 file(GLOB template CONFIGURE_DEPENDS sdk/template/*)
 file(GLOB page CONFIGURE_DEPENDS report/page/*.js report/page/*.css report/page/*.html)
 clrunner_ship(runner_kernels share/clrunner/kernels ../kernels/runner/memory_stream.cl
@@ -59,4 +72,5 @@ clrunner_ship(runner_kernels share/clrunner/kernels ../kernels/runner/memory_str
               ../kernels/runner/read_types.cl ../kernels/common/streaming.cl)
 clrunner_ship(runner_template share/clrunner/template ${template})
 clrunner_ship(runner_page share/clrunner/page ${page})
-add_dependencies(runner runner_kernels runner_template runner_page)
+clrunner_ship(runner_export share/clrunner/export capture/export/reproduce.c capture/export/Makefile)
+add_dependencies(runner clrunner-watch runner_kernels runner_template runner_page runner_export)

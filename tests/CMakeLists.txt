@@ -30,7 +30,7 @@ function(add_suites folder)
     endforeach()
 endfunction()
 
-add_suites(unit runner_supervisor runner_compare runner_search clrunner::sdk)
+add_suites(unit runner_supervisor runner_capture runner_compare runner_search clrunner::sdk)
 target_sources(unit_tests PRIVATE unit/interface_layout.c)
 add_suites(end_to_end runner_results)
 add_suites(slow runner_results)
@@ -48,6 +48,8 @@ find_package(CLI11 REQUIRED)
 add_executable(search_replay EXCLUDE_FROM_ALL benchmarks/search.cpp)
 target_link_libraries(search_replay PRIVATE runner_search runner_system runner_json CLI11::CLI11)
 
-# So that the linter sees it.
+# So that the linter sees them.
+add_library(export_template OBJECT EXCLUDE_FROM_ALL ../runner/capture/export/reproduce.c)
+target_link_libraries(export_template PRIVATE OpenCL::OpenCL)
 add_library(template_plugin OBJECT EXCLUDE_FROM_ALL ../runner/sdk/template/vector_add.cpp)
 target_link_libraries(template_plugin PRIVATE clrunner::sdk)

@@ -24,12 +24,18 @@ Action declare_report(CLI::App& app);
 Action declare_merge(CLI::App& app);
 Action declare_new(CLI::App& app);
 Action declare_check(CLI::App& app);
+Action declare_capture(CLI::App& app);
+Action declare_export(CLI::App& app);
 
 /// An option that may be repeated, with one value each time.
 CLI::Option* add_repeated(CLI::App& app, const std::string& name, const std::string& value_name,
                           std::vector<std::string>& values, const std::string& help);
 
 void add_driver_option(CLI::App& app, std::vector<std::string>& drivers);
+
+/// Those that say which cases are meant.
+void declare_case_options(CLI::App& app, MatrixRequest& request);
+void check_case_options(const MatrixRequest& request);
 
 /// `percent` keeps its value if the option is not given.
 void add_threshold(CLI::App& app, double& percent, const std::string& name = "--threshold");

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "text/numbers.hpp"
@@ -12,6 +13,32 @@ CLI::Option* add_repeated(CLI::App& app, const std::string& name, const std::str
 void add_driver_option(CLI::App& app, std::vector<std::string>& drivers) {
     add_repeated(app, "--driver", "NAME=ICD", drivers,
                  "Use this library or .icd file; NAME alone picks one of a config's");
+}
+
+void declare_case_options(CLI::App& app, MatrixRequest& request) {
+    app.add_option("CONFIG", request.configs, "YAML files; all their cases run")->type_name("");
+    add_repeated(app, "--device", "SELECTOR", request.overrides.devices,
+                 "auto, all, gpu, cpu, part of a name, a label, or indices as 1:0");
+    add_driver_option(app, request.overrides.drivers);
+    add_repeated(app, "--set", "KEY=VALUE", request.overrides.assignments,
+                 "Override a config key: sizes=2^10, params.type=u32");
+    add_repeated(app, "--filter", "TEXT", request.filters, "Only cases whose id contains this");
+    add_repeated(app, "--exclude", "TEXT", request.excludes, "No case whose id contains this");
+    app.add_option_function<std::string>(
+           "--job",
+           [&request](const std::string& text) {
+               const std::int64_t number = parse_integer(text);
+               if (number < 1) throw Refusal{"--job counts from 1"};
+               request.job = static_cast<std::size_t>(number);
+           },
+           "Only job N, from 1, without its include, exclude and min_devices")
+        ->type_name("N");
+}
+
+void check_case_options(const MatrixRequest& request) {
+    if (request.configs.empty() && request.overrides.assignments.empty())
+        throw Refusal{"name a config, as in `runner configs/merklize.yaml`; see runner --help"};
+    if (std::ranges::count(request.excludes, "") > 0) throw Refusal{"--exclude is empty"};
 }
 
 void add_threshold(CLI::App& app, double& percent, const std::string& name) {

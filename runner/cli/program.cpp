@@ -20,7 +20,7 @@ struct Command {
     Action (*declare)(CLI::App&);
 };
 
-constexpr std::array<Command, 9> commands{{
+constexpr std::array<Command, 11> commands{{
     {"devices", "List the OpenCL devices", declare_devices},
     {"plugins", "List the plugins, or one plugin's parameters", declare_plugins},
     {"compare", "Judge a results folder against earlier ones", declare_compare},
@@ -31,6 +31,8 @@ constexpr std::array<Command, 9> commands{{
     {"merge", "Join the shards of one run", declare_merge},
     {"new", "Write a workload for a kernel file, or a plugin project", declare_new},
     {"check", "Test that a config or a plugin holds up and can fail", declare_check},
+    {"capture", "Write the launches of any OpenCL program as a workload", declare_capture},
+    {"export", "Write one case as a C program, for a bug report", declare_export},
 }};
 
 std::string key_list() {

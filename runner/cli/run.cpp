@@ -20,15 +20,12 @@ struct RunOptions : RunRequest {
 };
 
 void check_usage(const RunOptions& options) {
-    if (options.matrix.configs.empty() && options.matrix.overrides.assignments.empty()) {
-        throw Refusal{"name a config, as in `runner configs/merklize.yaml`; see runner --help"};
-    }
+    check_case_options(options.matrix);
     if (!options.history.empty() && (options.out || !options.baselines.empty() || options.shard)) {
         throw Refusal{
             "--history picks the folder and the baselines of a whole run, so it takes no --out, "
             "--baseline or --shard"};
     }
-    if (std::ranges::count(options.matrix.excludes, "") > 0) throw Refusal{"--exclude is empty"};
     if (const std::string& wrap = options.matrix.wrap; !wrap.empty()) {
         const std::string script =
             "set -- " + wrap +
@@ -77,22 +74,9 @@ Action declare_run(CLI::App& app) {
                                 const std::function<void(const std::string&)>& read) {
         app.add_option_function<std::string>(name, read, help)->type_name(value_name);
     };
-    app.add_option("CONFIG", request.configs, "YAML files; all their cases run")->type_name("");
+    declare_case_options(app, request);
     add_parsed("--out", "DIR", "Results folder (a new one under results/)",
                [options](const std::string& text) { options->out = text; });
-    add_repeated(app, "--device", "SELECTOR", request.overrides.devices,
-                 "auto, all, gpu, cpu, part of a name, a label, or indices as 1:0");
-    add_driver_option(app, request.overrides.drivers);
-    add_repeated(app, "--set", "KEY=VALUE", request.overrides.assignments,
-                 "Override a config key: sizes=2^10, params.type=u32");
-    add_repeated(app, "--filter", "TEXT", request.filters, "Only cases whose id contains this");
-    add_repeated(app, "--exclude", "TEXT", request.excludes, "No case whose id contains this");
-    add_parsed("--job", "N", "Only job N, from 1, without its include, exclude and min_devices",
-               [&request](const std::string& text) {
-                   const std::int64_t number = parse_integer(text);
-                   if (number < 1) throw Refusal{"--job counts from 1"};
-                   request.job = static_cast<std::size_t>(number);
-               });
     app.add_flag("--dry-run", options->dry_run, "Check the configs and list their cases");
     app.add_flag("--resume", campaign.resume, "Run only what --out has no result for");
     app.add_flag("--rerun-failed", campaign.rerun_failed, "Resume, and repeat the failures");

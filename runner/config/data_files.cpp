@@ -27,8 +27,10 @@ std::set<std::string> files_read(const Case& which) {
     files.insert({plugin.path, which.axes.text("kernel")});
     if (plugin.description) {
         files.insert(plugin.description->source);
-        for_each_launch(*plugin.description,
-                        [&](const StepSpec& step) { files.insert(step.source); });
+        for_each_launch(*plugin.description, [&](const StepSpec& step) {
+            files.insert(step.source);
+            for (const LinkedSource& linked : step.link) files.insert(linked.source);
+        });
     }
     files.erase("");
     return files;

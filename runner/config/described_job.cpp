@@ -29,7 +29,7 @@ Planned plan_one(const Case& which) {
         rehearse(layout.reference);
         Planned planned{which.size, 0, ""};
         for (const BufferShape& buffer : layout.scope.buffers)
-            planned.device_bytes += buffer.bytes();
+            planned.device_bytes += buffer.own_bytes();
         return planned;
     } catch (const Refusal& refusal) {
         if (which.size == 1 && which.params.empty()) throw;

@@ -44,18 +44,33 @@ Json portable(const Node& node, bool keys_are_names) {
     return json;
 }
 
+void read_part(const Fields& fields, BufferSpec& buffer) {
+    buffer.offset = fields.optional("offset");
+    const NodePtr whole = fields.find("part_of");
+    if (!whole && buffer.offset.given()) buffer.offset.refuse("an offset needs 'part_of'");
+    if (!whole) return;
+    buffer.part_of = read_name(*whole);
+    buffer.count = read_expression(*fields.need("count"));
+    for (const char* key : {"init", "expect", "save"}) {
+        if (const NodePtr node = fields.find(key))
+            node->place.refuse("a part has no '{}' of its own; give it to {}", key,
+                               buffer.part_of.text);
+    }
+}
+
 BufferSpec read_buffer(const Entry& entry) {
     BufferSpec buffer;
     buffer.name = read_name(*entry.written);
     const std::string& name = buffer.name.text;
     if (name == "size" || name == "i")
         buffer.name.refuse("a buffer cannot be called {}: formulas have that name", name);
-    const Fields fields{
-        *entry.value,
-        "the buffer " + name,
-        {"type", "count", "init", "expect", "ulps", "relative", "absolute", "save"}};
+    const Fields fields{*entry.value,
+                        "the buffer " + name,
+                        {"type", "count", "init", "expect", "ulps", "relative", "absolute", "save",
+                         "part_of", "offset"}};
     buffer.type = read_expression(*fields.need("type"));
     buffer.count = fields.optional("count");
+    read_part(fields, buffer);
     if (const NodePtr init = fields.find("init")) buffer.init = read_contents(init, false);
     if (const NodePtr expect = fields.find("expect")) buffer.expect = read_contents(expect, true);
     buffer.ulps = fields.optional("ulps");

@@ -55,10 +55,25 @@ std::vector<Written> read_extents(const NodePtr& node, const char* key, std::siz
     return extents;
 }
 
+std::string read_options(const Node& node) {
+    return at_place(node, [&](const std::string& text) {
+        for (const fs::path& folder : parse_build_options(text).include_folders)
+            find_include_folder(folder, node.place.origin->folder);
+        return trimmed(text);
+    });
+}
+
+LinkedSource read_linked(const Node& node) {
+    const Fields fields{node, "an entry of 'link'", {"source", "build_options"}};
+    const NodePtr options = fields.find("build_options");
+    return {read_source_path(*fields.need("source")), options ? read_options(*options) : ""};
+}
+
 void read_launch(const Node& node, StepSpec& step) {
-    const Fields fields{node,
-                        "a launch",
-                        {"launch", "args", "global", "local", "offset", "source", "build_options"}};
+    const Fields fields{
+        node,
+        "a launch",
+        {"launch", "args", "global", "local", "offset", "source", "build_options", "link"}};
     step.name = read_name(*fields.need("launch"));
     if (const NodePtr arguments = fields.find("args")) {
         for (const NodePtr& item :
@@ -70,13 +85,10 @@ void read_launch(const Node& node, StepSpec& step) {
     step.local = read_extents(fields.find("local"), "local", step.global.size());
     step.offset = read_extents(fields.find("offset"), "offset", step.global.size());
     if (const NodePtr source = fields.find("source")) step.source = read_source_path(*source);
-    if (const NodePtr options = fields.find("build_options")) {
-        step.build_options = at_place(*options, [&](const std::string& text) {
-            for (const fs::path& folder : parse_build_options(text).include_folders) {
-                find_include_folder(folder, node.place.origin->folder);
-            }
-            return trimmed(text);
-        });
+    if (const NodePtr options = fields.find("build_options"))
+        step.build_options = read_options(*options);
+    if (const NodePtr link = fields.find("link")) {
+        for (const NodePtr& item : items_of(link)) step.link.push_back(read_linked(*item));
     }
 }
 

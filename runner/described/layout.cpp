@@ -55,6 +55,20 @@ std::uint64_t amount_of_work(const Written& written, const Scope& scope) {
     return static_cast<std::uint64_t>(std::llround(number.value));
 }
 
+void settle_part(const BufferSpec& spec, const Scope& scope, BufferShape& part) {
+    const BufferShape& whole = scope.buffers[part.whole.emplace(scope.buffer(spec.part_of))];
+    if (whole.whole) spec.part_of.refuse("{} is itself a part", whole.name);
+    if (spec.offset.given()) part.offset = Expression{spec.offset, scope}.count("offset", 0);
+    if (part.offset % part.type.bytes() != 0) {
+        spec.offset.refuse("an offset counts bytes, and {} is no multiple of the size of {}",
+                           part.offset, part.type.name());
+    }
+    if (part.offset + part.bytes() > whole.bytes()) {
+        spec.part_of.refuse("{} ends at byte {}, and {} has only {}", part.name,
+                            part.offset + part.bytes(), whole.name, whole.bytes());
+    }
+}
+
 void add_names(const std::vector<Written>& texts, std::set<std::string>& names) {
     for (const Written& written : texts) {
         for (std::string& name : names_in(written.text)) names.insert(std::move(name));
@@ -107,6 +121,7 @@ void Layout::settle_shape(const BufferSpec& spec) {
                              shape.name);
         shape.count = *held;
     }
+    if (spec.part_of.given()) settle_part(spec, scope, shape);
     scope.buffers.push_back(std::move(shape));
 }
 
@@ -138,7 +153,7 @@ void Layout::settle_contents(std::size_t index, const BufferSpec& spec) {
 NamesUsed names_used(const Description& description) {
     NamesUsed used;
     for (const BufferSpec& buffer : description.buffers) {
-        add_names({buffer.type, buffer.count}, used.in_results);
+        add_names({buffer.type, buffer.count, buffer.offset}, used.in_results);
         add_names(buffer.init.values, used.in_contents);
         add_names(buffer.expect.values, used.in_contents);
         add_names({buffer.ulps, buffer.relative, buffer.absolute}, used.all);

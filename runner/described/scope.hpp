@@ -15,10 +15,13 @@ struct BufferShape {
     ElementType type;
     std::uint64_t count = 0;
     bool has_init = false;
+    std::optional<std::size_t> whole{};  ///< The buffer that this one is a part of.
+    std::uint64_t offset = 0;            ///< In that, in bytes.
 
     [[nodiscard]] Array over(std::byte* data) const { return {type, count, data}; }
     [[nodiscard]] std::uint64_t components() const { return count * type.lanes; }
     [[nodiscard]] std::uint64_t bytes() const { return count * type.bytes(); }
+    [[nodiscard]] std::uint64_t own_bytes() const { return whole ? 0 : bytes(); }
 };
 
 struct Scope {

@@ -92,6 +92,8 @@ private:
         const char* what = swap ? "a swap" : "a copy";
         if (&first == &second)
             step.spec->name.refuse("{} takes two buffers, not {} twice", what, first.name);
+        if (swap && (first.whole || second.whole))
+            step.spec->name.refuse("a part of a buffer cannot be swapped");
         if (first.bytes() != second.bytes() || (swap && first.type != second.type)) {
             step.spec->name.refuse(
                 "{} takes buffers of one {}, but {} has {} of {} and {} has {} of {}", what,

@@ -21,17 +21,6 @@ bool nearly_equal(const TextMap& first, const TextMap& second) {
     });
 }
 
-Case varied(Case which, Key key, const Value& value) {
-    if (key.row->has(trait::axis)) {
-        which.axes.set(key, value);
-    } else {
-        auto job = std::make_shared<Job>(*which.job);
-        job->settings.set(key, value);
-        which.job = job;
-    }
-    return which;
-}
-
 }  // namespace
 
 CaseChecks::CaseChecks(ReportFinding report)

@@ -152,18 +152,6 @@ private:
     std::uint64_t size_ = 0;
 };
 
-/// A muted case must not write over a real result.
-std::shared_ptr<const Job> without_saving(Job job) {
-    if (job.plugin->description) {
-        Description description = *job.plugin->description;
-        for (BufferSpec& buffer : description.buffers) buffer.save.clear();
-        Plugin plugin = *job.plugin;
-        plugin.description = std::make_shared<const Description>(std::move(description));
-        job.plugin = std::make_shared<const Plugin>(std::move(plugin));
-    }
-    return std::make_shared<const Job>(std::move(job));
-}
-
 }  // namespace
 
 void check_plugin(const std::string& name_or_path, MatrixRequest base, WorkerCatalog& catalog,
@@ -193,11 +181,7 @@ void check_config(MatrixRequest request, WorkerCatalog& catalog, const ReportFin
     std::set<std::pair<const Job*, std::uint64_t>> sabotaged;
     bool any_ran = false;
     for (const Case& planned : matrix.cases) {
-        Case which = with_values(planned, untuned_values(*planned.job));
-        which.job = without_saving(*planned.job);
-        std::erase_if(which.params, [&](const auto& param) {
-            return which.job->plugin->parameter(param.first)->type == ParameterType::output;
-        });
+        const Case which = without_saving(with_values(planned, untuned_values(*planned.job)));
         const Status status = checks.expect_pass(which.id, which, true);
         any_ran = any_ran || status != Status::skipped;
         if (status != Status::passed) continue;

@@ -36,6 +36,7 @@ DECLARE_JSON(Device);
 DECLARE_JSON(DriverListing);
 DECLARE_JSON(Plugin);
 DECLARE_JSON(Signature);
+DECLARE_JSON(LinkedSource);
 DECLARE_JSON(Task);
 DECLARE_JSON(Planned);
 DECLARE_JSON(Sampling);

@@ -42,10 +42,12 @@ DEFINE_JSON(Device, ALWAYS(label, index, name, type, platform, driver, version) 
 DEFINE_JSON(DriverListing, ALWAYS(real_path, platforms, devices))
 DEFINE_JSON(Written, IF_SET(text, place))
 DEFINE_JSON(ContentsSpec, IF_SET(kind, at, values))
-DEFINE_JSON(BufferSpec, ALWAYS(name, type, count, init, expect, ulps, relative, absolute, save))
+DEFINE_JSON(BufferSpec, ALWAYS(name, type, count, part_of, offset, init, expect, ulps, relative,
+                               absolute, save))
 DEFINE_JSON(ArgumentSpec, ALWAYS(kind, at, values))
+DEFINE_JSON(LinkedSource, ALWAYS(source, build_options))
 DEFINE_JSON(StepSpec, IF_SET(kind, name, arguments, global, local, offset, source, build_options,
-                             count, until, body, buffers, contents))
+                             link, count, until, body, buffers, contents))
 DEFINE_JSON(DefineSpec, ALWAYS(name, value, must_be_param))
 DEFINE_JSON(Description, ALWAYS(digest, folder, source, code, code_line, defines, buffers, steps,
                                 reference, bytes, items, unit))

@@ -33,6 +33,32 @@ Case with_values(Case which, const TunedValues& values) {
     return which;
 }
 
+Case varied(Case which, Key key, const Value& value) {
+    if (key.row->has(trait::axis)) {
+        which.axes.set(key, value);
+    } else {
+        auto job = std::make_shared<Job>(*which.job);
+        job->settings.set(key, value);
+        which.job = job;
+    }
+    return which;
+}
+
+Case without_saving(Case which) {
+    Plugin plugin = *which.job->plugin;
+    for (const Parameter& parameter : plugin.parameters) {
+        if (parameter.type == ParameterType::output) which.params.erase(parameter.name);
+    }
+    if (!plugin.description) return which;
+    Description description = *plugin.description;
+    for (BufferSpec& buffer : description.buffers) buffer.save.clear();
+    plugin.description = std::make_shared<const Description>(std::move(description));
+    Job job = *which.job;
+    job.plugin = std::make_shared<const Plugin>(std::move(plugin));
+    which.job = std::make_shared<const Job>(std::move(job));
+    return which;
+}
+
 TunedValues untuned_values(const Job& job) {
     TunedValues values;
     if (!job.tune) return values;

@@ -58,6 +58,12 @@ struct Case {
 /// Of a tuned case: the plain case with these values.
 Case with_values(Case which, const TunedValues& values);
 
+/// With another value of a setting, whether that is an axis or not.
+Case varied(Case which, Key key, const Value& value);
+
+/// So that a run which is not for its results writes over none.
+Case without_saving(Case which);
+
 /// What it would run with if it were not tuned.
 TunedValues untuned_values(const Job& job);
 

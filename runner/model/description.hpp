@@ -48,6 +48,8 @@ struct BufferSpec {
     Written name;
     Written type;
     Written count;
+    Written part_of;
+    Written offset;
     ContentsSpec init;
     ContentsSpec expect;
     Written ulps;
@@ -67,6 +69,14 @@ struct ArgumentSpec {
     std::vector<Written> values;
 };
 
+/// A source that is compiled apart, and linked with a launch's own.
+struct LinkedSource {
+    std::string source;
+    std::string build_options;
+
+    auto operator<=>(const LinkedSource&) const = default;
+};
+
 struct StepSpec {
     StepKind kind = StepKind::launch;
     Written name;  ///< A launch's kernel, or a loop's variable. Every step has the place.
@@ -77,6 +87,7 @@ struct StepSpec {
     std::vector<Written> offset;
     std::string source;
     std::optional<std::string> build_options;
+    std::vector<LinkedSource> link;
 
     Written count;
     Written until;

@@ -61,6 +61,14 @@ void refuse_options_without_effect(const std::string& options, Route route) {
     }
 }
 
+/// All but the -I.
+std::string source_options(const ProgramRequest& request) {
+    // Messages name a kernel's arguments.
+    std::string options = "-cl-kernel-arg-info ";
+    for (const std::string& define : split(request.defines, " ")) options += "-D" + define + " ";
+    return options + joined(parse_build_options(request.options).others, " ");
+}
+
 /// A sweep over build options would otherwise keep every program of the night.
 void make_room(auto& cache) {
     constexpr std::size_t most_kept = 64;
@@ -85,6 +93,7 @@ Program Builder::program(const ProgramRequest& request, const Found& found) {
         throw CaseFailure{Status::skipped, "{} is {}, so it needs build: {}", request.replacement,
                           is_module ? "a SPIR-V module" : "source", is_module ? "spirv" : "source"};
     }
+    if (!request.link.empty()) return linked(request, found);
     return request.build == Build::source ? from_source(request, found)
                                           : from_spirv(request, found);
 }
@@ -122,14 +131,21 @@ void Builder::build(Program& program, const std::string& options, const KeptBuil
     const std::string all_options = options + log_options(device_);
     const cl_int code =
         clBuildProgram(program.handle(), 1, &handle_(), all_options.c_str(), nullptr, nullptr);
-    std::string log = trimmed(program.handle.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle_));
+    check_build(program, program.handle, "clBuildProgram", code, kept, includes);
+}
+
+void Builder::check_build(Program& program, const cl::Program& handle, const char* call,
+                          cl_int code, const KeptBuild& kept, const IncludePath* includes) const {
+    std::string log =
+        handle() == nullptr ? "" : trimmed(handle.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle_));
     if (includes != nullptr) log = includes->readable(log);
     program.log = trimmed(program.log + "\n" + log);
     if (code == CL_SUCCESS) return;
     kept.save(".log", program.log);
     CaseFailure failure{Status::error, "{} does not build: {}\n{}", program.file,
-                        opencl_failure_text("clBuildProgram", code), log};
-    failure.harmless = code == CL_BUILD_PROGRAM_FAILURE;
+                        opencl_failure_text(call, code), log};
+    failure.harmless = code == CL_BUILD_PROGRAM_FAILURE || code == CL_COMPILE_PROGRAM_FAILURE ||
+                       code == CL_LINK_PROGRAM_FAILURE;
     throw CaseFailure{failure};
 }
 
@@ -155,10 +171,7 @@ Program Builder::from_source(const ProgramRequest& request, const Found& found) 
     const Source& source = source_of(program.file, request);
     program.digest = source.digest;
     if (found) found(program);
-    // Messages name a kernel's arguments.
-    std::string options = "-cl-kernel-arg-info ";
-    for (const std::string& define : split(request.defines, " ")) options += "-D" + define + " ";
-    options += joined(parse_build_options(request.options).others, " ");
+    const std::string options = source_options(request);
     const std::string recipe = options + request.prelude + request.appendix;
     program.essence =
         std::hash<std::string>{}(fmt::format("{}{}", fmt::join(source.contents, " "), recipe));
@@ -168,6 +181,50 @@ Program Builder::from_source(const ProgramRequest& request, const Found& found) 
         const IncludePath includes{source};
         fresh.handle = {context_, source.text + request.appendix};
         build(fresh, includes.options() + " " + options, kept, &includes);
+    });
+    kept.save_built(built.handle, built.log);
+    return built;
+}
+
+Program Builder::linked(const ProgramRequest& request, const Found& found) {
+    if (request.build != Build::source)
+        throw CaseFailure{Status::skipped, "a launch with 'link' is built only from source"};
+    std::vector<ProgramRequest> units{request};
+    for (const auto& [source, options] : request.link) {
+        units.push_back({.replacement = source,
+                         .options = options,
+                         .include_root = request.link_root,
+                         .prelude = request.prelude});
+    }
+    Program program;
+    program.file = request.replacement;
+    std::string recipe = request.prelude + request.appendix;
+    for (const ProgramRequest& unit : units) {
+        program.digest = digest_of(program.digest + source_of(unit.replacement, unit).digest);
+        recipe += "\n" + source_options(unit);
+    }
+    if (found) found(program);
+    program.essence = std::hash<std::string>{}(program.digest + recipe);
+    const KeptBuild kept{request.keep_in, program.file, device_, program.digest + recipe};
+    kept.save_source(source_of(program.file, request), source_options(request));
+    Program built = once(program, recipe, [&](Program& fresh) {
+        const Activity activity{"clCompileProgram or clLinkProgram"};
+        std::vector<cl::Program> objects;
+        std::vector<cl_program> handles;
+        for (const ProgramRequest& unit : units) {
+            const Source& source = source_of(unit.replacement, unit);
+            const IncludePath includes{source};
+            const std::string options = includes.options() + " " + source_options(unit);
+            handles.push_back(objects.emplace_back(context_, source.text + unit.appendix)());
+            const cl_int code = clCompileProgram(handles.back(), 1, &handle_(), options.c_str(), 0,
+                                                 nullptr, nullptr, nullptr, nullptr);
+            check_build(fresh, objects.back(), "clCompileProgram", code, kept, &includes);
+        }
+        cl_int code = CL_SUCCESS;
+        fresh.handle = cl::Program{clLinkProgram(context_(), 1, &handle_(), "",
+                                                 static_cast<cl_uint>(handles.size()),
+                                                 handles.data(), nullptr, nullptr, &code)};
+        check_build(fresh, fresh.handle, "clLinkProgram", code, kept, nullptr);
     });
     kept.save_built(built.handle, built.log);
     return built;

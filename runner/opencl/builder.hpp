@@ -14,6 +14,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include "model/description.hpp"
 
 namespace runner {
 
@@ -32,6 +33,8 @@ struct ProgramRequest {
     std::uint64_t code_line = 1;
     bool compiles = false;  ///< A SPIR-V build makes its module from `replacement`.
     fs::path keep_in{};     ///< The folder of --keep-builds.
+    std::vector<LinkedSource> link{};
+    fs::path link_root{};  ///< Where their relative -I folders start.
 };
 
 struct Program {
@@ -63,6 +66,7 @@ public:
 private:
     Program from_source(const ProgramRequest& request, const Found& found);
     Program from_spirv(const ProgramRequest& request, const Found& found);
+    Program linked(const ProgramRequest& request, const Found& found);
     const Source& source_of(const fs::path& file, const ProgramRequest& request);
     [[nodiscard]] cl::Program create_native(const std::string& module) const;
     /// `recipe` tells this build from others of the same digest. `make` is called only if it has
@@ -71,6 +75,9 @@ private:
                  const std::function<void(Program&)>& make);
     void build(Program& program, const std::string& options, const KeptBuild& kept,
                const IncludePath* includes = nullptr) const;
+    /// Adds the log of `handle` to the program's, and fails the case unless `call` succeeded.
+    void check_build(Program& program, const cl::Program& handle, const char* call, cl_int code,
+                     const KeptBuild& kept, const IncludePath* includes) const;
     const CompiledModule& compiled_module(const ProgramRequest& request);
 
     cl::Context context_;

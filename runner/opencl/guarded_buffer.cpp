@@ -7,6 +7,7 @@
 
 #include <cstring>
 #include <map>
+#include "opencl/watcher.hpp"
 
 namespace runner {
 namespace {
@@ -60,6 +61,10 @@ void GuardedBuffer::read_guards(Timeline& timeline) {
     seen_.resize(2 * guard_bytes);
     enqueue_read(timeline, whole_(), 0, std::span{seen_}.first(guard_bytes));
     enqueue_read(timeline, whole_(), guard_bytes + bytes_, std::span{seen_}.last(guard_bytes));
+    tell_watcher(
+        {whole_(), 0, guard_bytes, pattern_->data(), "the guard before a buffer", "uchar"});
+    tell_watcher({whole_(), guard_bytes + bytes_, guard_bytes, pattern_->data(),
+                  "the guard after a buffer", "uchar"});
 }
 
 std::optional<std::int64_t> GuardedBuffer::stray_write() const {

@@ -49,22 +49,23 @@ void enqueue_read(Timeline& timeline, cl_mem from, std::uint64_t offset, std::sp
 }
 
 void enqueue_copy(Timeline& timeline, cl_mem from, cl_mem to, std::uint64_t offset_in_to,
-                  std::uint64_t bytes) {
+                  std::uint64_t bytes, std::uint64_t offset_in_from) {
     timeline.enqueue("clEnqueueCopyBuffer", [&](cl_command_queue queue, auto... events) {
-        return clEnqueueCopyBuffer(queue, from, to, 0, offset_in_to, bytes, events...);
+        return clEnqueueCopyBuffer(queue, from, to, offset_in_from, offset_in_to, bytes, events...);
     });
 }
 
 void enqueue_fill(Timeline& timeline, cl_mem buffer, std::uint64_t bytes,
-                  std::span<const std::byte> pattern) {
+                  std::span<const std::byte> pattern, std::uint64_t offset) {
     // Past 2 GiB, NVIDIA's fill faults or stops short, so the rest is copied from the start.
     const std::uint64_t piece = std::min(bytes, std::uint64_t{1} << 30U);
     timeline.enqueue("clEnqueueFillBuffer", [&](cl_command_queue queue, auto... events) {
-        return clEnqueueFillBuffer(queue, buffer, pattern.data(), pattern.size(), 0, piece,
+        return clEnqueueFillBuffer(queue, buffer, pattern.data(), pattern.size(), offset, piece,
                                    events...);
     });
     for (std::uint64_t done = piece; done < bytes; done += piece) {
-        enqueue_copy(timeline, buffer, buffer, done, std::min(piece, bytes - done));
+        enqueue_copy(timeline, buffer, buffer, offset + done, std::min(piece, bytes - done),
+                     offset);
     }
 }
 

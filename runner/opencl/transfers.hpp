@@ -16,9 +16,9 @@ void enqueue_write(Timeline& timeline, cl_mem to, std::uint64_t offset,
 void enqueue_read(Timeline& timeline, cl_mem from, std::uint64_t offset, std::span<std::byte> to,
                   HostMemory kind = HostMemory::pageable);
 void enqueue_copy(Timeline& timeline, cl_mem from, cl_mem to, std::uint64_t offset_in_to,
-                  std::uint64_t bytes);
-/// Sets the first `bytes`, a multiple of the pattern's size, which is a power of two up to 128.
+                  std::uint64_t bytes, std::uint64_t offset_in_from = 0);
+/// `bytes` and `offset` are multiples of the pattern's size, which is a power of two up to 128.
 void enqueue_fill(Timeline& timeline, cl_mem buffer, std::uint64_t bytes,
-                  std::span<const std::byte> pattern);
+                  std::span<const std::byte> pattern, std::uint64_t offset = 0);
 
 }  // namespace runner

@@ -137,6 +137,21 @@ Inventory take_inventory(const Driver& driver, double timeout_s) {
     return inventory;
 }
 
+std::vector<std::string> libraries_in_loader_order(const Inventory& inventory, double timeout_s) {
+    std::vector<std::string> libraries;
+    std::ranges::transform(registered_drivers(), std::back_inserter(libraries),
+                           &Registration::library);
+    if (libraries.size() < 2 || !inventory.failures.empty()) return libraries;
+    const std::vector<Device> listed = list_driver({}, timeout_s, "").devices;
+    std::map<std::string, std::ptrdiff_t> places;
+    for (const std::string& library : libraries) places[library] = std::ssize(listed);
+    for (const auto& device : inventory.devices)
+        places[device->library] =
+            std::ranges::find(listed, device->platform, &Device::platform) - listed.begin();
+    std::ranges::stable_sort(libraries, {}, [&](const std::string& name) { return places[name]; });
+    return libraries;
+}
+
 std::string environment_prefix(const Device& device) {
     TextMap variables = device.driver_env;
     const auto inherit = [&](const std::string& name) {

@@ -61,6 +61,10 @@ std::vector<SourceRequest> programs_of(const Description& description, const Sou
             request.include_root =
                 step.build_options ? fs::path{description.folder} : asked.include_root;
             programs.emplace(request.file.string() + "\n" + request.options, request);
+            for (const auto& [source, options] : step.link)
+                programs.emplace(
+                    source + "\n" + options,
+                    SourceRequest{source, options, description.folder, {}, own.prelude});
         });
     }
     std::vector<SourceRequest> all;

@@ -125,13 +125,14 @@ void Buffers::note_argument(cl_kernel kernel, cl_uint index, cl_mem buffer) {
     if (entry != nullptr && entry->argument.first == nullptr) entry->argument = {kernel, index};
 }
 
-void Buffers::fill(cl_mem buffer, std::uint64_t bytes, std::span<const std::byte> value) {
+void Buffers::fill(cl_mem buffer, std::uint64_t bytes, std::span<const std::byte> value,
+                   std::uint64_t offset) {
     // CPU drivers copy the pattern again and again, so one byte is ten times as slow as 64.
     const std::uint64_t widest = session_->device().type == DeviceType::cpu ? 64 : 4;
     std::vector<std::byte> pattern;
-    while (pattern.size() < std::uint64_t{1} << std::countr_zero(bytes | widest))
+    while (pattern.size() < std::uint64_t{1} << std::countr_zero(bytes | offset | widest))
         pattern.insert(pattern.end(), value.begin(), value.end());
-    enqueue_fill(*timeline_, buffer, bytes, pattern);
+    enqueue_fill(*timeline_, buffer, bytes, pattern, offset);
 }
 
 void Buffers::set_all(const Entry& entry, std::byte byte) {

@@ -54,7 +54,8 @@ public:
     void note_launch() { launched_ = true; }
 
     /// Enqueues it. The size of `value` is a power of two.
-    void fill(cl_mem buffer, std::uint64_t bytes, std::span<const std::byte> value);
+    void fill(cl_mem buffer, std::uint64_t bytes, std::span<const std::byte> value,
+              std::uint64_t offset = 0);
     /// Before each iteration, so that nothing which an earlier one left can pay or pass.
     void reset(bool verified);
 

@@ -4,6 +4,7 @@
 #include "text/text.hpp"
 
 #include <algorithm>
+#include "opencl/watcher.hpp"
 
 namespace runner {
 namespace {
@@ -32,7 +33,7 @@ MemoryNeed DescribedWorkload::plan() {
     MemoryNeed need;
     for (std::size_t i = 0; i < layout_.buffers.size(); ++i) {
         const BufferSpec& spec = description_.buffers[i];
-        const std::uint64_t bytes = layout_.scope.buffers[i].bytes();
+        const std::uint64_t bytes = layout_.scope.buffers[i].own_bytes();
         need.add(bytes, spec.has_init() ? bytes : 0);
         need.add(spec.expects_reference() && checks_ ? bytes : 0, spec.is_result() ? bytes : 0);
     }
@@ -214,12 +215,22 @@ void DescribedWorkload::run() {
     timed(phases_[2], phases_[2].bytes > 0, [this] { download(); });
 }
 
+void DescribedWorkload::tell_expected(const Result& result) {
+    std::vector<std::byte> contents(result.array.bytes());
+    const BufferShape& shape = layout_.scope.buffers[result.name];
+    make_expected(result, shape.over(contents.data()), 0);
+    const auto [ulps, relative, absolute] = layout_.buffers[result.name].tolerance;
+    tell_watcher({arrays_->handle(result.name), 0, contents.size(), contents.data(),
+                  shape.name.c_str(), shape.type.name().c_str(), ulps, relative, absolute});
+}
+
 Differences DescribedWorkload::compare(const Result& result, std::byte poison,
                                        Differences* initial) {
     const ReadyBuffer& buffer = layout_.buffers[result.name];
     const bool poisoned = !layout_.scope.buffers[arrays_->origin(result.name)].has_init;
     Differences differences{buffer.tolerance, poisoned ? std::optional{poison} : std::nullopt};
     const ElementType type = result.array.type;
+    if (is_watched()) tell_expected(result);
     const std::uint64_t at_a_time = std::min(result.array.count, piece_bytes / type.bytes());
     std::vector<std::byte> room(memory_ ? 0 : at_a_time * type.bytes());
     for (std::uint64_t first = 0; first < result.array.count; first += at_a_time) {

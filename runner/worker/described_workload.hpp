@@ -34,6 +34,7 @@ private:
     void take_trial_memory();
     void run_reference();
     void judge_reference();
+    void tell_expected(const Result& result);
     /// Fills `piece` with what is expected from element `first` on.
     void make_expected(const Result& result, const Array& piece, std::uint64_t first);
     void download();

@@ -16,7 +16,8 @@ DeviceArrays::DeviceArrays(Bench& bench, Layout& layout, TrialMemory* memory)
     std::iota(origins_.begin(), origins_.end(), 0);
     for (const BufferShape& shape : *shapes_) {
         const std::size_t name = handles_.size();
-        handles_.push_back(bench.buffer(shape.name, Role::output, shape.bytes(), nullptr));
+        handles_.push_back(
+            shape.whole ? nullptr : bench.buffer(shape.name, Role::output, shape.bytes(), nullptr));
         Array& contents = initial_.arrays.emplace_back();
         std::optional<Contents>& init = layout.buffers[name].init;
         if (!init) continue;
@@ -67,7 +68,7 @@ void DeviceArrays::upload() {
 
 void DeviceArrays::keep_on_device() {
     std::uint64_t bytes = 0;
-    for (const BufferShape& shape : *shapes_) bytes += shape.bytes();
+    for (const BufferShape& shape : *shapes_) bytes += shape.own_bytes();
     // So that no trial is skipped for lack of the memory that these copies take.
     const Device& device = bench_->task().device;
     if (bytes > (device.shares_host_memory ? available_memory_bytes() : device.memory_bytes) / 4)
@@ -81,8 +82,28 @@ void DeviceArrays::keep_on_device() {
 
 void DeviceArrays::poison(std::byte byte) {
     for (std::size_t i = 0; i < handles_.size(); ++i) {
-        bench_->buffers().fill(handles_[i], (*shapes_)[i].bytes(), {&byte, 1});
+        if (handles_[i] != nullptr)
+            bench_->buffers().fill(handles_[i], (*shapes_)[i].bytes(), {&byte, 1});
     }
+}
+
+cl_mem DeviceArrays::argument(std::size_t name) {
+    const BufferShape& shape = (*shapes_)[name];
+    if (!shape.whole) return handle(name);
+    cl::Buffer& part = sub_buffers_[{name, handle(name)}];
+    if (part() != nullptr) return part();
+    const cl_uint alignment =
+        bench_->session().handle().getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8;
+    if (alignment != 0 && shape.offset % alignment != 0) {
+        throw CaseFailure{Status::skipped,
+                          "{} begins at byte {}, and on this device a part that a kernel takes "
+                          "must begin at a multiple of {}",
+                          shape.name, shape.offset, alignment};
+    }
+    const cl_buffer_region region{shape.offset, shape.bytes()};
+    part = cl::Buffer{handle(name), true}.createSubBuffer(CL_MEM_READ_WRITE,
+                                                          CL_BUFFER_CREATE_TYPE_REGION, &region);
+    return part();
 }
 
 void DeviceArrays::swap(std::size_t first, std::size_t second) {
@@ -100,7 +121,8 @@ const std::byte* DeviceArrays::component(std::size_t buffer, std::uint64_t index
         window.length = std::max(shortest, 2 * window.length);
         window.offset = offset - offset % window.length;
         window.bytes.resize(std::min(window.length, shape.bytes() - window.offset));
-        enqueue_read(bench_->timeline(), handle(buffer), window.offset, window.bytes);
+        enqueue_read(bench_->timeline(), handle(buffer), shape.offset + window.offset,
+                     window.bytes);
         bench_->timeline().wait();
     }
     return &window.bytes[offset - window.offset];

@@ -30,7 +30,13 @@ public:
     void poison(std::byte byte);
     void swap(std::size_t first, std::size_t second);
 
-    [[nodiscard]] cl_mem handle(std::size_t name) const { return handles_[origin(name)]; }
+    /// Of a part, that of its whole.
+    [[nodiscard]] cl_mem handle(std::size_t name) const {
+        return handles_[origin((*shapes_)[name].whole.value_or(name))];
+    }
+    [[nodiscard]] std::uint64_t offset(std::size_t name) const { return (*shapes_)[name].offset; }
+    /// What a kernel is given: of a part, a sub-buffer.
+    cl_mem argument(std::size_t name);
     /// Which buffer now has this name.
     [[nodiscard]] std::size_t origin(std::size_t name) const { return origins_[name]; }
     HostReader& initial() { return initial_; }
@@ -58,6 +64,7 @@ private:
     const std::vector<BufferShape>* shapes_;
     HostMemory host_memory_;
     std::vector<cl_mem> handles_;
+    std::map<std::pair<std::size_t, cl_mem>, cl::Buffer> sub_buffers_;
     std::vector<std::size_t> origins_;
     HostReader initial_;
     std::map<std::size_t, Window> windows_;

@@ -79,9 +79,14 @@ private:
     Json signatures(const Json& body) {
         Session& open = session(body.at("device").get<Device>());
         const std::string file = body.at("file");
+        const std::string root = body.value("folder", "");
         const ProgramRequest request{.build = is_module_path(file) ? Build::spirv : Build::source,
                                      .replacement = file,
-                                     .prelude = body.at("prelude")};
+                                     .options = body.value("options", ""),
+                                     .include_root = root,
+                                     .prelude = body.value("prelude", ""),
+                                     .link = body.value("link", std::vector<LinkedSource>{}),
+                                     .link_root = root};
         return read_signatures(open, request, open.builder().program(request));
     }
 

@@ -34,6 +34,8 @@ ProgramRequest program_of(const StepSpec& launch, const Layout& layout, const Se
         request.options = *launch.build_options;
         request.include_root = description.folder;
     }
+    request.link = launch.link;
+    request.link_root = description.folder;
     if (!launch.source.empty()) {
         request.replacement = launch.source;
     } else if (request.replacement.empty()) {
@@ -50,7 +52,7 @@ ProgramRequest program_of(const StepSpec& launch, const Layout& layout, const Se
 
 void StepRunner::bind(ReadyStep& launch) {
     const StepSpec& spec = *launch.spec;
-    const auto [entry, fresh] = programs_.try_emplace({spec.source, spec.build_options});
+    const auto [entry, fresh] = programs_.try_emplace({spec.source, spec.build_options, spec.link});
     Built& built = entry->second;
     if (fresh) {
         const ProgramRequest request =
@@ -102,6 +104,7 @@ void StepRunner::run(std::vector<ReadyStep>& steps) {
         if (kind != StepKind::loop && kind != StepKind::swap) count_.add({1, 0}, 1, *step.spec);
         const auto bytes = [&] { return layout_->scope.buffers[step.buffers[0]].bytes(); };
         const auto buffer = [&](std::size_t which) { return arrays_->handle(step.buffers[which]); };
+        const auto offset = [&](std::size_t which) { return arrays_->offset(step.buffers[which]); };
         if (kind != StepKind::loop) trace_value(kind);
         for (const std::size_t name : step.buffers) trace_value(name);
         switch (kind) {
@@ -109,13 +112,14 @@ void StepRunner::run(std::vector<ReadyStep>& steps) {
             case StepKind::loop: loop(step); break;
             case StepKind::swap: arrays_->swap(step.buffers[0], step.buffers[1]); break;
             case StepKind::copy:
-                enqueue_copy(bench_->timeline(), buffer(0), buffer(1), 0, bytes());
+                enqueue_copy(bench_->timeline(), buffer(0), buffer(1), offset(1), bytes(),
+                             offset(0));
                 break;
             case StepKind::write: write(step); break;
             case StepKind::fill: {
                 const std::span value = step.arguments.front().bytes(now());
                 trace(value);
-                bench_->buffers().fill(buffer(0), bytes(), value);
+                bench_->buffers().fill(buffer(0), bytes(), value, offset(0));
             }
         }
         arrays_->forget_reads();
@@ -161,7 +165,7 @@ void StepRunner::set_argument(const ReadyStep& step, cl_kernel kernel, cl_uint i
     std::size_t size = sizeof(cl_mem);
     const void* value = static_cast<const void*>(&buffer);
     if (argument.kind() == Argument::Kind::buffer) {
-        buffer = arrays_->handle(argument.buffer());
+        buffer = arrays_->argument(argument.buffer());
     } else if (argument.kind() == Argument::Kind::local) {
         size = argument.local_bytes(now());
         value = nullptr;
@@ -193,15 +197,15 @@ void StepRunner::write(ReadyStep& step) {
         for (const std::size_t name : contents.buffers_read()) {
             const BufferShape& shape = layout_->scope.buffers[name];
             current.arrays[name] = shape.over(copies.emplace_back(shape.bytes()).data());
-            enqueue_read(timeline, arrays_->handle(name), 0, copies.back());
+            enqueue_read(timeline, arrays_->handle(name), shape.offset, copies.back());
         }
         // Also for this step's last write, which may still be reading the array.
         timeline.wait();
         contents.make(staged, 0, bench_->task().settings.count("seed"), {variables_, &current});
     }
     trace(bytes_of(staged));
-    enqueue_write(timeline, arrays_->handle(step.buffers[0]), 0, bytes_of(staged),
-                  arrays_->host_memory());
+    enqueue_write(timeline, arrays_->handle(step.buffers[0]), arrays_->offset(step.buffers[0]),
+                  bytes_of(staged), arrays_->host_memory());
 }
 
 }  // namespace runner

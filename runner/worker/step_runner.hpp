@@ -50,7 +50,8 @@ private:
     Layout* layout_;
     DeviceArrays* arrays_;
     bool under_test_;
-    std::map<std::pair<std::string, std::optional<std::string>>, Built> programs_;
+    std::map<std::tuple<std::string, std::optional<std::string>, std::vector<LinkedSource>>, Built>
+        programs_;
     std::unordered_map<const ReadyStep*, Bound> bound_;
     std::unordered_map<const ReadyStep*, Array> staged_;  ///< What each `write` sends.
     std::set<std::string> kernels_;

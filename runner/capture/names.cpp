@@ -1,0 +1,85 @@
+#include "capture/names.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "text/text.hpp"
+
+namespace runner {
+namespace {
+
+void name_after_parameters(Recording& recording, const RecordedCommand& launch, watch::Passed how,
+                           Names& names, const std::string& suffix) {
+    for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
+        if (launch.arguments[i].passed != how) continue;
+        RecordedBuffer& buffer = recording.buffers.at(launch.arguments[i].region.buffer);
+        const KernelParameter parameter = recording.parameter(launch, i);
+        const ElementType type =
+            fitting_type(element_type_named(parameter.type).value_or(ElementType{Scalar::u8}),
+                         {0, 0, buffer.bytes});
+        if (buffer.name.empty()) {
+            buffer.name = names.fresh(
+                (parameter.name.empty() ? fmt::format("argument{}", i + 1) : parameter.name) +
+                suffix);
+            buffer.type = type;
+        }
+        // The gaps between 3-vectors are not stored, and another type would see them.
+        if (buffer.type.lanes == 3 && type != buffer.type) buffer.type.lanes = 4;
+        if (buffer.type == ElementType{Scalar::u8}) buffer.type = type;
+    }
+}
+
+}  // namespace
+
+std::string Names::fresh(const std::string& wanted) {
+    std::string stem = wanted.substr(0, 60);
+    std::ranges::replace_if(stem, [](char letter) { return !is_name_character(letter); }, '_');
+    if (!is_identifier(stem)) stem.insert(0, "_");
+    std::string name = stem;
+    for (int number = 2; !taken_.insert(name).second; ++number)
+        name = fmt::format("{}_{}", stem, number);
+    return name;
+}
+
+ElementType fitting_type(ElementType wanted, const Region& region) {
+    for (const ElementType type : {wanted, ElementType{wanted.scalar}}) {
+        if (region.offset % type.bytes() == 0 && region.bytes % type.bytes() == 0) return type;
+    }
+    return {Scalar::u8};
+}
+
+void name_buffers(Recording& recording, Names& names, const std::string& whole_suffix) {
+    for (const RecordedCommand& command : recording.commands)
+        name_after_parameters(recording, command, watch::Passed::buffer, names, "");
+    for (const RecordedCommand& command : recording.commands)
+        name_after_parameters(recording, command, watch::Passed::part, names, whole_suffix);
+    for (const RecordedCommand& command : recording.commands) {
+        if (command.kind != watch::Entry::copy) continue;
+        const RecordedBuffer& from = recording.buffers.at(command.source.buffer);
+        RecordedBuffer& to = recording.buffers.at(command.region.buffer);
+        if (!to.name.empty() || from.name.empty()) continue;
+        to.name = names.fresh("copy_of_" + from.name);
+        to.type = fitting_type(from.type, {0, 0, to.bytes});
+    }
+    for (auto& [number, buffer] : recording.buffers) {
+        if (buffer.name.empty()) buffer.name = names.fresh("buffer");
+    }
+}
+
+bool add_scalar(StepText& to, ElementType type, std::string_view bytes) {
+    const std::span value = std::as_bytes(std::span{bytes});
+    const std::string text = type.text(value.data());
+    const std::optional<Number> number = parse_number(text);
+    std::array<std::byte, 8> again{};
+    if (!number || !std::isfinite(number->value) || !type.store(*number, again.data()) ||
+        !std::ranges::equal(value, std::span{again}.first(value.size())))
+        return false;
+    if (type.is_float() || std::abs(number->value) > 0x1p52) {
+        to << text;
+    } else {
+        to << static_cast<std::int64_t>(number->value);
+    }
+    return true;
+}
+
+}  // namespace runner

@@ -1,0 +1,261 @@
+#include "capture/recording.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cstring>
+#include <ranges>
+#include <set>
+
+#include "text/text.hpp"
+
+namespace runner {
+namespace {
+
+using watch::Entry;
+
+/// Reads a journal's fields in their order.
+class Cursor {
+public:
+    explicit Cursor(std::string_view text) : rest_{text} {}
+
+    /// Nothing at the journal's end.
+    std::optional<Entry> next_entry() {
+        if (rest_.starts_with('\n')) rest_.remove_prefix(1);
+        if (rest_.empty() || rest_.front() == '\0') return std::nullopt;
+        const auto entry = static_cast<Entry>(rest_.front());
+        rest_.remove_prefix(1);
+        return entry;
+    }
+
+    [[nodiscard]] bool has_more() const { return !rest_.starts_with('\n'); }
+
+    std::string text() {
+        std::size_t length = 0;
+        const char* colon = std::from_chars(rest_.data(), rest_.data() + rest_.size(), length).ptr;
+        const auto digits = static_cast<std::size_t>(colon - rest_.data());
+        if (digits == 0 || length >= rest_.size() - digits)
+            throw Refusal{"the record of its calls is damaged, perhaps by a stray write"};
+        std::string field{rest_.substr(digits + 1, length)};
+        rest_.remove_prefix(digits + 1 + length);
+        return field;
+    }
+
+    std::uint64_t number() { return std::stoull(text()); }
+    double real() { return std::strtod(text().c_str(), nullptr); }
+    Region region() { return {number(), number(), number()}; }
+
+    template <class Choice>
+    Choice choice() {
+        return static_cast<Choice>(number());
+    }
+
+    std::vector<std::int64_t> extents() {
+        std::vector<std::int64_t> all;
+        for (const std::string& word : split(text(), " "))
+            all.push_back(static_cast<std::int64_t>(std::stoull(word)));
+        return all;
+    }
+
+private:
+    std::string_view rest_;
+};
+
+class JournalReader {
+public:
+    explicit JournalReader(fs::path folder)
+        : folder_{std::move(folder)},
+          journal_{read_data(folder_ / watch::journal_name)},
+          in_{std::string_view{journal_}.substr(std::min(journal_.size(), sizeof(std::uint64_t)))} {
+    }
+
+    Recording read() {
+        std::memcpy(&recording_.launches, journal_.data(),
+                    std::min(journal_.size(), sizeof(std::uint64_t)));
+        while (const std::optional<Entry> entry = in_.next_entry()) read_entry(*entry);
+        if (recording_.is_unfinished) {
+            for (const Region& region : last_on_device().regions())
+                recording_.buffers[region.buffer].last.clear();
+        }
+        return std::move(recording_);
+    }
+
+private:
+    fs::path file() {
+        const std::string name = in_.text();
+        return name.empty() ? fs::path{} : folder_ / name;
+    }
+
+    void read_entry(Entry entry) {
+        std::vector<RecordedCommand>& commands = recording_.commands;
+        switch (entry) {
+            case Entry::unit: return read_unit();
+            case Entry::program: return read_program();
+            case Entry::buffer: {
+                const std::uint64_t number = in_.number();
+                recording_.buffers[number] = {
+                    in_.number(), in_.number(), file(),
+                    folder_ / (watch::last_contents + std::to_string(number))};
+                break;
+            }
+            case Entry::seen:
+                return recording_.seen.push_back({in_.text(), in_.text(), in_.text()});
+            case Entry::device:
+                recording_.platform = in_.text();
+                recording_.device = in_.text();
+                break;
+            case Entry::launch: return read_launch();
+            case Entry::write:
+            case Entry::read:
+                return commands.push_back(
+                    {entry, in_.region(), {}, in_.choice<watch::Way>(), file()});
+            case Entry::fill:
+                return commands.push_back(
+                    {.kind = entry, .region = in_.region(), .pattern = in_.text()});
+            case Entry::copy: return begin_on_device({entry, in_.region(), in_.region()});
+            case Entry::expect: return read_expectation();
+            case Entry::done:
+                recording_.is_unfinished = false;
+                while (in_.has_more()) recording_.buffers[in_.number()].changed = true;
+                break;
+            case Entry::refused: return take_back();
+            case Entry::left_out:
+                return recording_.left_out.push_back({in_.number(), in_.text(), in_.text()});
+            case Entry::stop: recording_.stopped = in_.text();
+        }
+    }
+
+    void read_unit() {
+        const std::uint64_t number = in_.number();
+        Unit& unit =
+            units_[number] = {in_.choice<watch::Form>(), file(), in_.text(), in_.text(), {}};
+        while (in_.has_more()) {
+            const std::string name = in_.text();
+            unit.headers[name] = file();
+        }
+        // The compiler may not come back, and then no program follows.
+        recording_.programs[recording_.unlaunched = number] = {{unit}, false, ""};
+    }
+
+    void read_program() {
+        const std::uint64_t number = in_.number();
+        RecordedProgram program{{}, in_.number() != 0, in_.text()};
+        while (in_.has_more()) program.units.push_back(units_.at(in_.number()));
+        // Programs are often built again and again.
+        const std::uint64_t first =
+            first_built_.try_emplace({program.units, program.link_options}, number).first->second;
+        recording_.unlaunched = same_as_[number] = first;
+        recording_.programs.try_emplace(first, std::move(program));
+    }
+
+    void read_launch() {
+        RecordedCommand launch{.number = in_.number(),
+                               .program = same_as_.at(in_.number()),
+                               .kernel = in_.text(),
+                               .global = in_.extents(),
+                               .local = in_.extents(),
+                               .offset = in_.extents()};
+        if (std::ranges::count(launch.offset, 0) == std::ssize(launch.offset))
+            launch.offset.clear();
+        while (in_.has_more()) {
+            RecordedArgument& argument = launch.arguments.emplace_back();
+            argument.passed = in_.choice<watch::Passed>();
+            if (argument.passed == watch::Passed::value) {
+                argument.value = in_.text();
+            } else {
+                argument.region = argument.passed == watch::Passed::local
+                                      ? Region{0, 0, in_.number()}
+                                      : in_.region();
+            }
+        }
+        recording_.unlaunched = 0;
+        begin_on_device(std::move(launch));
+    }
+
+    void begin_on_device(RecordedCommand command) {
+        last_on_device_ = recording_.commands.size();
+        recording_.commands.push_back(std::move(command));
+        recording_.is_unfinished = true;
+    }
+
+    RecordedCommand& last_on_device() { return recording_.commands.at(last_on_device_); }
+
+    void take_back() {
+        if (const RecordedCommand& last = last_on_device(); last.is_launch())
+            recording_.left_out.push_back({last.number, last.kernel, "the driver refused it"});
+        recording_.commands.resize(last_on_device_);
+        recording_.is_unfinished = false;
+    }
+
+    /// It belongs to the last read of that region.
+    void read_expectation() {
+        const Region region = in_.region();
+        const Check check{file(), in_.text(), element_type_named(in_.text()),
+                          Tolerance{in_.real(), in_.real(), in_.real()}};
+        for (RecordedCommand& command : std::views::reverse(recording_.commands)) {
+            if (command.kind != Entry::read || command.region != region) continue;
+            command.check = check;
+            return;
+        }
+    }
+
+    fs::path folder_;
+    std::string journal_;
+    Cursor in_;
+    Recording recording_;
+    std::map<std::uint64_t, Unit> units_;
+    std::map<std::pair<std::vector<Unit>, std::string>, std::uint64_t> first_built_;
+    std::map<std::uint64_t, std::uint64_t> same_as_;
+    std::size_t last_on_device_ = 0;
+};
+
+}  // namespace
+
+std::vector<Region> RecordedCommand::regions() const {
+    std::vector<Region> all{region, source};
+    std::ranges::transform(arguments, std::back_inserter(all), &RecordedArgument::region);
+    std::erase_if(all, [](const Region& one) { return one.buffer == 0; });
+    return all;
+}
+
+std::uint64_t Recording::recorded_launches() const {
+    return static_cast<std::uint64_t>(std::ranges::count_if(commands, &RecordedCommand::is_launch));
+}
+
+const Signature* Recording::signature(const RecordedCommand& launch) const {
+    const std::vector<Signature>& all = programs.at(launch.program).signatures;
+    const auto found = std::ranges::find(all, launch.kernel, &Signature::kernel);
+    return found != all.end() && found->parameters.size() == launch.arguments.size() ? &*found
+                                                                                     : nullptr;
+}
+
+KernelParameter Recording::parameter(const RecordedCommand& launch, std::size_t index) const {
+    const Signature* known = signature(launch);
+    return known == nullptr ? KernelParameter{} : known->parameters[index];
+}
+
+void Recording::drop_unused() {
+    std::set<std::uint64_t> used{unlaunched};
+    for (const RecordedCommand& command : commands) {
+        used.insert(command.program);
+        for (const Region& region : command.regions()) used.insert(region.buffer);
+    }
+    const auto is_unused = [&](const auto& entry) { return !used.contains(entry.first); };
+    std::erase_if(buffers, is_unused);
+    std::erase_if(programs, is_unused);
+}
+
+std::vector<Recording> read_recordings(const fs::path& folder) {
+    std::vector<Recording> all;
+    for (const fs::path& process : entries_of(folder)) {
+        if (is_file(process / watch::journal_name)) all.push_back(JournalReader{process}.read());
+    }
+    return all;
+}
+
+std::string read_data(const fs::path& file) {
+    std::string bytes(fs::file_size(file), '\0');
+    read_file_part(file, 0, std::as_writable_bytes(std::span{bytes}));
+    return bytes;
+}
+
+}  // namespace runner

@@ -1,0 +1,129 @@
+#include "watch/drivers.hpp"
+
+#include <dlfcn.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstring>
+#include <map>
+#include <sstream>
+#include <vector>
+
+#include "watch/journal.hpp"
+
+namespace watch {
+namespace {
+
+using FindFunction = void* (*)(const char*);
+using ListPlatforms = cl_int (*)(cl_uint, cl_platform_id*, cl_uint*);
+
+cl_icd_dispatch* table_of(const void* object) {
+    return *static_cast<cl_icd_dispatch* const*>(object);
+}
+
+/// It changes only while the loader starts, before any object is in the program's hands.
+struct Drivers {
+    std::vector<FindFunction> finders;
+    std::vector<cl_platform_id> platforms;
+    std::map<const cl_icd_dispatch*, cl_icd_dispatch> real_tables;
+};
+
+Drivers& drivers() {
+    static auto* const only = new Drivers;
+    return *only;
+}
+
+int version_of(cl_platform_id platform) {
+    // "OpenCL 1.2 …"
+    const std::string text =
+        text_info(real(platform).clGetPlatformInfo, platform, CL_PLATFORM_VERSION);
+    return text.size() < 10 ? 120 : 100 * (text[7] - '0') + 10 * (text[9] - '0');
+}
+
+std::size_t table_bytes(int version) {
+    if (version >= 300) return sizeof(cl_icd_dispatch);
+    if (version >= 220) return offsetof(cl_icd_dispatch, clCreateBufferWithProperties);
+    if (version >= 210) return offsetof(cl_icd_dispatch, clSetProgramReleaseCallback);
+    if (version >= 200) return offsetof(cl_icd_dispatch, clCloneKernel);
+    return offsetof(cl_icd_dispatch, clCreateCommandQueueWithProperties);
+}
+
+cl_int list_platforms(cl_uint room, cl_platform_id* platforms, cl_uint* count);
+
+void take_over_table(cl_platform_id platform) {
+    cl_icd_dispatch* table = table_of(platform);
+    const int version = version_of(platform);
+    const auto [entry, fresh] = drivers().real_tables.try_emplace(table);
+    if (!fresh) return;
+    std::memcpy(&entry->second, table, table_bytes(version));
+    const std::size_t into_page =
+        reinterpret_cast<std::uintptr_t>(table) % static_cast<std::size_t>(getpagesize());
+    if (mprotect(reinterpret_cast<char*>(table) - into_page, into_page + table_bytes(version),
+                 PROT_READ | PROT_WRITE) != 0) {
+        return journal().add(Line{Entry::stop, "a driver's dispatch table cannot be changed"});
+    }
+    // A mark in this slot would ask a newer loader to make a table of its own.
+    table->clGetPlatformIDs = list_platforms;
+    watch_objects(*table, version);
+    watch_commands(*table);
+}
+
+void load_driver(const std::string& library) {
+    void* driver = dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
+    if (driver == nullptr || dlsym(driver, expect_function) != nullptr) return;
+    const auto find =
+        reinterpret_cast<FindFunction>(dlsym(driver, "clGetExtensionFunctionAddress"));
+    if (find == nullptr || std::ranges::count(drivers().finders, find) > 0) return;
+    drivers().finders.push_back(find);
+    const auto list = reinterpret_cast<ListPlatforms>(find("clIcdGetPlatformIDsKHR"));
+    cl_uint count = 0;
+    if (list == nullptr || list(0, nullptr, &count) != CL_SUCCESS) return;
+    std::vector<cl_platform_id> platforms(count);
+    if (list(count, platforms.data(), nullptr) != CL_SUCCESS) return;
+    for (cl_platform_id platform : platforms) {
+        take_over_table(platform);
+        drivers().platforms.push_back(platform);
+    }
+}
+
+cl_int list_platforms(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
+    static std::once_flag loaded;
+    std::call_once(loaded, [] {
+        journal();
+        std::istringstream libraries{environment(variable::drivers)};
+        for (std::string library; std::getline(libraries, library);) load_driver(library);
+    });
+    const std::vector<cl_platform_id>& all = drivers().platforms;
+    if (count != nullptr) *count = static_cast<cl_uint>(all.size());
+    if (platforms != nullptr)
+        std::copy_n(all.begin(), std::min<std::size_t>(room, all.size()), platforms);
+    return all.empty() ? CL_PLATFORM_NOT_FOUND_KHR : CL_SUCCESS;
+}
+
+cl_int platform_info(cl_platform_id platform, cl_platform_info query, std::size_t room, void* value,
+                     std::size_t* bytes) {
+    return real(platform).clGetPlatformInfo(platform, query, room, value, bytes);
+}
+
+}  // namespace
+
+const cl_icd_dispatch& real(const void* object) {
+    const auto found = drivers().real_tables.find(table_of(object));
+    return found == drivers().real_tables.end() ? *table_of(object) : found->second;
+}
+
+}  // namespace watch
+
+extern "C" [[gnu::visibility("default")]] void* clGetExtensionFunctionAddress(
+    const char* func_name) {
+    const std::string_view name{func_name};
+    if (name == "clIcdGetPlatformIDsKHR") return reinterpret_cast<void*>(watch::list_platforms);
+    if (name == "clGetPlatformInfo") return reinterpret_cast<void*>(watch::platform_info);
+    if (name.starts_with("clIcd")) return nullptr;
+    for (const watch::FindFunction find : watch::drivers().finders) {
+        if (void* function = find(func_name)) return function;
+    }
+    return nullptr;
+}

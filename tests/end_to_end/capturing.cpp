@@ -1,0 +1,107 @@
+#include "support/checks.hpp"
+
+using namespace test;
+
+struct CaptureSandbox : Sandbox {
+    CaptureSandbox() {
+        fs::copy(source_root() / "tests/fixtures/application/application.cl", "all.cl");
+        fs::create_symlink(build_root() / "tests/fixtures/application", "application");
+    }
+
+    [[nodiscard]] Ran capture(const std::string& scene, const std::string& options = "",
+                              int code = 0) const {
+        return expect(code, "rm -rf taken; runner capture --out taken " + options +
+                                " -- ./application all.cl " + scene);
+    }
+
+    static std::string workload() { return read_file("taken/workload.yaml"); }
+
+    [[nodiscard]] Json replay(const std::string& options = "") const {
+        return records("taken/workload.yaml --set iterations=2 " + options).at(0);
+    }
+
+    /// The program prints what it does alone, and the workload ends with the same values.
+    void expect_faithful(const std::string& scene) const {
+        BOOST_TEST_CONTEXT(scene) {
+            const Ran ran = capture(scene);
+            BOOST_TEST(ran.out == expect(0, "./application all.cl " + scene).out);
+            BOOST_TEST(mentions(ran.err, "Its replay on", " passed."));
+            BOOST_TEST(ended(replay(), "passed"));
+        }
+    }
+};
+
+BOOST_FIXTURE_TEST_SUITE(capturing, CaptureSandbox)
+
+BOOST_AUTO_TEST_CASE(repeats_become_a_loop_over_named_and_typed_buffers) {
+    expect_faithful("loops");
+    BOOST_TEST(mentions(workload(), "values: {type: int, count: 256", "defines: {UNUSED: 16}",
+                        "for: t\n      count: 12", "{launch: add, args: [values, t]"));
+    expect(0, "sed 's/+= amount/-= amount/' all.cl > broken.cl; cp all.cl same.cl");
+    BOOST_TEST(ended(replay("--set kernel=broken.cl"), "wrong", "values["));
+    expect(0, "runner taken/workload.yaml --set 'kernel=[all.cl, same.cl]' --versus kernel");
+    BOOST_TEST(ended(replay("--set 'tune={build_options: [\"\", -cl-mad-enable]}'"), "passed"));
+}
+
+BOOST_AUTO_TEST_CASE(every_way_to_change_a_buffer_is_followed) {
+    expect_faithful("transfers");
+    BOOST_TEST(mentions(workload(), "{fill: {", "{copy: {", "{write: {", "1 write stands in"));
+    expect_faithful("parts");
+    BOOST_TEST(mentions(workload(), "part_of: ", "offset: 1024"));
+    for (const char* scene : {"threads", "user_event", "arguments"}) expect_faithful(scene);
+    BOOST_TEST(mentions(workload(), "{local: 256}, null, {bytes: ", "{int2: [1, 2]}, 0.1]"));
+}
+
+BOOST_AUTO_TEST_CASE(linked_programs_bring_their_headers_and_the_folder_can_move) {
+    write("headers/outer.h", "#include \"inner/more.h\"\n");
+    write("headers/inner/more.h", "#define ON_DISK 4\n");
+    expect_faithful("linked");
+    BOOST_TEST(mentions(workload(), "link: [{source: ", "-DFACTOR=2"));
+    expect(0, "rm -r headers all.cl; mv taken moved; runner moved/workload.yaml");
+}
+
+BOOST_AUTO_TEST_CASE(what_cannot_be_said_is_named_and_the_rest_is_written) {
+    expect_faithful("unsayable");
+    BOOST_TEST(mentions(workload(), "launch 2 (from_image): argument 1 is an image",
+                        "launch 3 (add): argument 1 is SVM",
+                        "launch 4 (add): its program is known only as a binary"));
+    BOOST_TEST(mentions(capture("unrepeatable").err, "FAILED (wrong)"));
+}
+
+BOOST_AUTO_TEST_CASE(launches_are_limited_listed_and_chosen) {
+    BOOST_TEST(mentions(capture("many 7", "", 7).err, "Left out launches 1001..1500",
+                        "1000 of the program's 1500", " passed."));
+    BOOST_TEST(workload().size() < 1000U);
+    BOOST_TEST(mentions(expect(0, "runner capture --list -- ./application all.cl many").out,
+                        "1..1500", "add"));
+    BOOST_TEST(mentions(capture("loops", "--kernel add --launches 3..4").err,
+                        "2 of the program's 24", " passed."));
+    BOOST_TEST(mentions(workload(), "args: [values, 2]", "args: [values, 3]"));
+    BOOST_TEST(mentions(capture("loops", "--kernel addd").err, "No kernel 'addd'", "'add'"));
+    BOOST_TEST(!fs::exists("taken"));
+}
+
+BOOST_AUTO_TEST_CASE(a_crash_leaves_what_was_launched) {
+    BOOST_TEST(mentions(capture("crash", "", 134).err, "SIGABRT", "2 of the program's 2"));
+    BOOST_TEST(ended(replay(), "passed"));
+}
+
+BOOST_AUTO_TEST_CASE(bad_requests_are_told_so_and_lose_nothing) {
+    const Ran ran = expect(0, "echo in | runner capture --out none -- cat");
+    BOOST_TEST(ran.out == "in\n");
+    BOOST_TEST(mentions(ran.err, "made no OpenCL call"));
+    write("full/mine", "");
+    BOOST_TEST(mentions(refusal("capture --out full -- touch ran"), "not empty"));
+    BOOST_TEST(!fs::exists("ran"));
+    BOOST_TEST(mentions(refusal("capture --out x -- ./absent"), "absent"));
+    BOOST_TEST(mentions(refusal("capture --out x --launches 0..3 -- true"), "count from 1"));
+    BOOST_TEST(mentions(refusal("capture -- true"), "--out"));
+}
+
+BOOST_AUTO_TEST_CASE(a_command_line_stays_text) {
+    expect(0, R"(ln -s application $'a: {b}\nsizes: 3'
+                 runner capture --out taken -- ./$'a: {b}\nsizes: 3' all.cl loops)");
+    BOOST_TEST(replay()["size"] == 1);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
