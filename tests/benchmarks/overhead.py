@@ -3,6 +3,7 @@
 
 import json
 import os
+import subprocess
 import tempfile
 from datetime import date, timedelta
 from pathlib import Path
@@ -40,10 +41,30 @@ def write_year(run: Path) -> list[str]:
     return list(map(str, nights))
 
 
+def write_large_night(run: Path, cases: int) -> str:
+    """The run's records again and again, under other names."""
+    info = json.loads((run / "run.json").read_text())
+    lines = (run / "results.jsonl").read_text().splitlines(keepends=True)
+    Path("large").mkdir()
+    Path("large/run.json").write_text(json.dumps({**info, "cases": cases}))
+    with open("large/results.jsonl", "w", encoding="utf-8") as out:
+        for case in range(cases):
+            out.write(lines[case % len(lines)].replace('"j0', f'"j{case // len(lines)}'))
+    return "large"
+
+
+def microseconds_a_launch(wrapper: list[str], fixtures: str) -> float:
+    source = ROOT / "tests/fixtures/application/application.cl"
+    done = subprocess.run([*wrapper, f"{fixtures}/application", str(source), "pace"],
+                          capture_output=True, text=True, check=True)
+    return float(done.stdout.split()[0])
+
+
 def main() -> None:
     options = option_parser(__doc__).parse_args()
     chosen_device(options)
     runner = str(Path(options.runner).resolve())
+    fixtures = str(Path(options.fixtures).resolve())
     run = [runner, "--device", options.device, "--no-peak"]
     print_row("What", "Time", "Memory")
     print("|---|--:|--:|")
@@ -71,6 +92,14 @@ def main() -> None:
         cost = cost_of([runner, "report", *write_year(Path("night")), "--out", "year.html"])
         print_row("An HTML report of 365 runs of 500 cases", f"{cost.seconds:.1f} s",
                   f"{cost.own_mib:.0f} MiB")
+
+        cost = cost_of([runner, "report", write_large_night(Path("night"), 100_000)])
+        print_row("An HTML report of 100000 cases", f"{cost.seconds:.1f} s",
+                  f"{cost.own_mib:.0f} MiB")
+
+        alone = microseconds_a_launch([], fixtures)
+        watched = microseconds_a_launch([runner, "capture", "--list", "--"], fixtures)
+        print_row("A launch that `capture` does not take", f"{watched - alone:.1f} µs more", "")
 
         cost = cost_of([runner, "--device", options.device, str(ROOT / "configs/merklize.yaml")])
         print_row("`configs/merklize.yaml`", f"{cost.seconds:.0f} s",
