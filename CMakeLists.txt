@@ -39,7 +39,11 @@ function(clrunner_ship target destination)
         list(APPEND copies "${copy}")
     endforeach()
     add_custom_target(${target} ALL DEPENDS ${copies})
+    set(scripts ${copies})
+    list(FILTER scripts INCLUDE REGEX "\\.(sh|sbatch)$")
+    list(REMOVE_ITEM copies ${scripts})
     install(FILES ${copies} DESTINATION "${destination}")
+    install(PROGRAMS ${scripts} DESTINATION "${destination}")
 endfunction()
 
 add_subdirectory(runner)
@@ -49,7 +53,7 @@ include(runner/packaging.cmake)
 
 # All but the tests.
 add_custom_target(product)
-add_dependencies(product runner merklize scan dot_prod transmission)
+add_dependencies(product runner package_files merklize scan dot_prod transmission)
 
 if(CLRUNNER_BUILD_TESTS)
     enable_testing()

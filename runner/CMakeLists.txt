@@ -7,6 +7,7 @@ find_package(pugixml REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_library(LIBMD md REQUIRED)
 find_path(UTFCPP_HEADERS utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
 if(NOT TARGET yaml-cpp::yaml-cpp)
     add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
 endif()
@@ -51,7 +52,9 @@ target_link_libraries(runner PRIVATE runner_cli)
 # See opencl/guarded_buffer.cpp.
 target_link_options(runner PRIVATE "LINKER:--export-dynamic-symbol=clCreateSubBuffer")
 set_target_properties(runner PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+file(CREATE_LINK runner "${PROJECT_BINARY_DIR}/bin/clrunner" SYMBOLIC)
 install(TARGETS runner RUNTIME DESTINATION bin)
+install(FILES "${PROJECT_BINARY_DIR}/bin/clrunner" DESTINATION bin)
 
 # It is loaded into other people's programs, so it brings its own C++ library and no sanitizer.
 file(GLOB watch_sources CONFIGURE_DEPENDS watch/*.cpp)
@@ -71,6 +74,8 @@ clrunner_ship(runner_kernels share/clrunner/kernels ../kernels/runner/memory_str
               ../kernels/runner/lead_in.cl ../kernels/runner/read_macro.cl
               ../kernels/runner/read_types.cl ../kernels/common/streaming.cl)
 clrunner_ship(runner_template share/clrunner/template ${template})
-clrunner_ship(runner_page share/clrunner/page ${page})
+clrunner_ship(runner_page share/clrunner/page ${page} "${CHART_JS}")
 clrunner_ship(runner_export share/clrunner/export capture/export/reproduce.c capture/export/Makefile)
-add_dependencies(runner clrunner-watch runner_kernels runner_template runner_page runner_export)
+clrunner_ship(runner_schema share/clrunner/schema config/structures.json)
+add_dependencies(runner clrunner-watch runner_kernels runner_template runner_page runner_export
+                 runner_schema)

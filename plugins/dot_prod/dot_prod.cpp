@@ -65,7 +65,8 @@ private:
         for (std::uint64_t i = 0; i < a_.size(); ++i) right += exact.left(i) * exact.right(i);
         const T actual = context.download(device_dot_).front();
         if (actual != static_cast<T>(right)) {
-            throw clr::Wrong{"in the exact pass, dot is ", actual, ", not ", right};
+            throw clr::Wrong{"in the exact pass, dot is ", actual, clr::poison_note(actual),
+                             ", not ", right};
         }
     }
 

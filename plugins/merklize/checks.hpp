@@ -9,7 +9,9 @@ namespace merklize {
 
 inline void expect_slot(std::uint64_t slot, const Node& actual, const Node& right) {
     if (actual != right)
-        throw clrunner::Wrong{"slot ", slot, " is ", hex(actual), ", not ", hex(right)};
+        throw clrunner::Wrong{
+            "slot ",  slot,      " is ", hex(actual), clrunner::poison_note(actual),
+            ", not ", hex(right)};
 }
 
 /// Calls `use(first, count)` for runs that cover `nodes`, from several threads.

@@ -84,7 +84,9 @@ private:
             const Sum before = std::exchange(sum, sum + static_cast<Sum>(value(first + i)));
             const auto right = static_cast<T>(exclusive_ ? before : sum);
             if (actual[i] != right) {
-                throw clr::Wrong{what, "[", first + i, "] is ", actual[i], ", not ", right};
+                throw clr::Wrong{what,     "[",       first + i,
+                                 "] is ",  actual[i], clr::poison_note(actual[i]),
+                                 ", not ", right};
             }
         }
     }

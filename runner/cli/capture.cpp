@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "results/tally.hpp"
 #include "text/numbers.hpp"
 
 namespace runner {
@@ -35,8 +36,8 @@ int run_capture(CaptureOptions options) {
         print_diagnostic(text.ends_with('\n') ? text.substr(0, text.size() - 1) : text);
     };
     const int status = capture(options, catalog, {say, print_warning, print_result});
-    constexpr int by_signal = 128;
-    return WIFEXITED(status) ? WEXITSTATUS(status) : by_signal + WTERMSIG(status);
+
+    return WIFEXITED(status) ? WEXITSTATUS(status) : exit_by_signal + WTERMSIG(status);
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ int check_command(const CheckOptions& options) {
     WorkerCatalog catalog = options.catalog.open();
     const Style style = Style::for_descriptor(STDOUT_FILENO);
     std::size_t faults = 0;
-    const auto print = [&](const Finding& finding) {
+    const auto print = [&](const CheckResult& finding) {
         const bool fault = finding.grade == Grade::failed;
         faults += fault ? 1 : 0;
         const std::string line = fmt::format("{:<9}{}", name_of(finding.grade), finding.subject);

@@ -26,6 +26,10 @@ Action declare_new(CLI::App& app);
 Action declare_check(CLI::App& app);
 Action declare_capture(CLI::App& app);
 Action declare_export(CLI::App& app);
+Action declare_schema(CLI::App& app);
+Action declare_completion(CLI::App& app);
+
+std::vector<std::string> report_format_names();
 
 /// An option that may be repeated, with one value each time.
 CLI::Option* add_repeated(CLI::App& app, const std::string& name, const std::string& value_name,

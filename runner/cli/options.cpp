@@ -1,7 +1,10 @@
-#include <algorithm>
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "config/shipped_configs.hpp"
 #include "text/numbers.hpp"
+#include "text/text.hpp"
+
+#include <algorithm>
 
 namespace runner {
 
@@ -16,7 +19,9 @@ void add_driver_option(CLI::App& app, std::vector<std::string>& drivers) {
 }
 
 void declare_case_options(CLI::App& app, MatrixRequest& request) {
-    app.add_option("CONFIG", request.configs, "YAML files; all their cases run")->type_name("");
+    app.add_option("CONFIG", request.configs,
+                   "YAML files, or names of shipped ones; all their cases run")
+        ->type_name("");
     add_repeated(app, "--device", "SELECTOR", request.overrides.devices,
                  "auto, all, gpu, cpu, part of a name, a label, or indices as 1:0");
     add_driver_option(app, request.overrides.drivers);
@@ -37,7 +42,19 @@ void declare_case_options(CLI::App& app, MatrixRequest& request) {
 
 void check_case_options(const MatrixRequest& request) {
     if (request.configs.empty() && request.overrides.assignments.empty())
-        throw Refusal{"name a config, as in `runner configs/merklize.yaml`; see runner --help"};
+        throw Refusal{"name a config, as in `runner merklize`; see runner --help"};
+    for (const fs::path config : request.configs) {
+        if (config.extension() == ".cl" || config.extension() == ".spv") {
+            throw Refusal{
+                "{} is a kernel, not a config. To write a config for it, type\n  runner new {} "
+                "--from {}",
+                config.string(), shell_word(config.stem().string()), shell_word(config.string())};
+        }
+        const fs::path shipped = shipped_config(config, config);
+        if (!shipped.empty() && is_file(config.string() + ".yaml"))
+            print_warning(fmt::format("{0} is {1}; for the file here, type {0}.yaml",
+                                      config.string(), shipped.string()));
+    }
     if (std::ranges::count(request.excludes, "") > 0) throw Refusal{"--exclude is empty"};
 }
 

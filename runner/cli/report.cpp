@@ -2,9 +2,11 @@
 #include "cli/console.hpp"
 #include "report/formats.hpp"
 #include "results/tally.hpp"
+#include "text/numbers.hpp"
 #include "text/text.hpp"
 
 #include <unistd.h>
+#include <algorithm>
 
 namespace runner {
 namespace {
@@ -13,33 +15,36 @@ struct Format {
     const char* name;
     const char* extension;
     std::string (*render)(const Report&);
+    Samples samples = Samples::dropped;
 };
 
-constexpr std::array<Format, 7> formats{{{"html", ".html", html_report},
-                                         {"csv", ".csv", csv_report},
-                                         {"junit", ".xml", junit_report},
-                                         {"markdown", ".md", markdown_report},
-                                         {"expectations", ".yaml", expectations_report},
-                                         {"t4", ".t4.json", t4_report},
-                                         {"gbench", ".json", gbench_report}}};
+constexpr auto formats = std::to_array<Format>(
+    {{"html", ".html", html_report},
+     {"csv", ".csv", csv_report, Samples::kept},
+     {"junit", ".xml", junit_report},
+     {"markdown", ".md", markdown_report},
+     {"expectations", ".yaml", expectations_report},
+     {"t4", ".t4.json", t4_report},
+     {"gbench-medians", ".medians.json", gbench_medians_report, Samples::kept},
+     {"gbench", ".json", gbench_report, Samples::kept}});
 
 struct ReportOptions {
     std::vector<std::string> folders;
     std::string format;
     std::string out;
+    std::optional<std::string> max_bytes;
 };
 
 const Format& chosen_format(const ReportOptions& options) {
-    std::vector<std::string> names;
     for (const Format& format : formats) {
         if (options.format.empty() ? lower_case(options.out).ends_with(format.extension)
-                                   : folded(options.format) == format.name) {
+                                   : folded(options.format) == folded(format.name)) {
             return format;
         }
-        names.emplace_back(format.name);
     }
     if (options.format.empty()) return formats.front();
-    throw Refusal{"unknown format '{}'{}", options.format, suggestion(options.format, names)};
+    throw Refusal{"unknown format '{}'{}", options.format,
+                  suggestion(options.format, report_format_names())};
 }
 
 void refuse_to_replace_results(const fs::path& out) {
@@ -53,7 +58,11 @@ void refuse_to_replace_results(const fs::path& out) {
 int write_report(ReportOptions options) {
     const Format& format = chosen_format(options);
     if (!options.out.empty()) refuse_to_replace_results(options.out);
-    const Report report = gather_report(options.folders, print_warning);
+    const std::int64_t most_bytes = parse_integer(options.max_bytes.value_or("1Mi"));
+    if (options.max_bytes && (format.render != markdown_report || most_bytes < 1000))
+        throw Refusal{"--max-bytes is for the format markdown, and takes at least 1000"};
+    Report report = gather_report(options.folders, format.samples, print_warning);
+    report.most_bytes = static_cast<std::uint64_t>(most_bytes);
     const std::string text = format.render(report);
     // A page of markup is of no use on a terminal.
     if (options.out.empty() && &format == formats.data() && isatty(STDOUT_FILENO) != 0) {
@@ -70,15 +79,25 @@ int write_report(ReportOptions options) {
 
 }  // namespace
 
+std::vector<std::string> report_format_names() {
+    std::vector<std::string> names;
+    std::ranges::transform(formats, std::back_inserter(names), &Format::name);
+    return names;
+}
+
 Action declare_report(CLI::App& app) {
     const auto options = std::make_shared<ReportOptions>();
-    app.add_option("DIR", options->folders, "Results folders; several give a history")
+    app.add_option("DIR", options->folders,
+                   "Results folders, or a folder of them; several give a history")
         ->type_name("")
         ->required();
-    app.add_option(
-           "--format", options->format,
-           "html, csv, junit, markdown, gbench, t4 or expectations (by --out's extension, or html)")
+
+    app.add_option("--format", options->format,
+                   joined(report_format_names()) + " (by --out's extension, or html)")
         ->type_name("FORMAT");
+    app.add_option("--max-bytes", options->max_bytes,
+                   "Of Markdown (1Mi); a GitHub comment takes 65536")
+        ->type_name("N");
     app.add_option("--out", options->out, "Where to write (standard output)")->type_name("FILE");
     return [options] { return write_report(*options); };
 }

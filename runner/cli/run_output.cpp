@@ -15,10 +15,11 @@
 namespace runner {
 namespace {
 
-void print_run_as_json(const RunEnding& ending, const LastAttempts& records, const Tally& tally) {
+void print_run_as_json(const RunEnding& ending) {
     Json head{{"folder", ending.folder.string()}, {"run", read_run_file(ending.folder)}};
     for (const char* status : names_of(Status{})) head["counts"][status] = 0;
-    for (const auto& [status, cases] : tally.by_status) head["counts"][name_of(status)] = cases;
+    for (const auto& [status, cases] : ending.tally.by_status)
+        head["counts"][name_of(status)] = cases;
     head["not_run"] = ending.not_run;
     if (ending.standing) head["history"] = history_json(*ending.standing);
     if (ending.comparison) head["comparison"] = comparison_json(*ending.comparison);
@@ -27,36 +28,26 @@ void print_run_as_json(const RunEnding& ending, const LastAttempts& records, con
     opening.pop_back();
     print_result(opening + R"(,"results":[)");
     const char* separator = "\n";
-    records.for_each([&](const Record& record) {
+    ending.records.for_each([&](const Record& record) {
         print_result(std::exchange(separator, ",\n") + json_text(record));
     });
     print_result("\n]}\n");
 }
 
-std::string night_verdict(const RunEnding& ending, const Standing& standing, const Tally& tally,
-                          const Style& style) {
-    std::vector<std::string> parts;
-    if (!standing.troubles.empty()) parts.push_back(trouble_summary(standing));
-    if (const std::size_t slower =
-            ending.comparison ? ending.comparison->count(Verdict::slower) : 0)
-        parts.push_back(counted(slower, "phase") + " slower in this run");
-    if (ending.fail_slower && tally.lost_versus > 0)
-        parts.push_back(counted(tally.lost_versus, "side") + " slower than the first");
-    if (ending.lacks_driver) parts.emplace_back("a driver failed");
-    parts.push_back(tally.text());
-    if (ending.not_run > 0) parts.push_back(fmt::format("{} not run", ending.not_run));
-    if (standing.nights.size() == 1) parts.emplace_back("the first run sets the accepted levels");
-    const std::string text = joined(parts, "; ");
-    return ending.exit_code(tally) == exit_ok ? style.good(wrapped("OK: " + text))
-                                              : style.bad(wrapped("FAILED: " + text));
+std::string night_verdict(const RunEnding& ending, const Standing& standing, const Style& style) {
+    const std::string text =
+        wrapped(verdict_line(ending.judgement, ending.tally, ending.not_run) +
+                (standing.nights.size() == 1 ? "; the first run sets the accepted levels" : ""));
+    return ending.judgement.exit_code == exit_ok ? style.good(text) : style.bad(text);
 }
 
-void print_run_as_text(const RunEnding& ending, const LastAttempts& records, const Tally& tally,
-                       bool verbose) {
+void print_run_as_text(const RunEnding& ending, bool verbose) {
+    const LastAttempts& records = ending.records;
+    const Tally& tally = ending.tally;
     const Style style = Style::for_descriptor(STDOUT_FILENO);
     // A night is read as a mail, from the top; a run on a terminal from the end.
     if (ending.standing)
-        print_result(night_verdict(ending, *ending.standing, tally, style) + "\n" +
+        print_result(night_verdict(ending, *ending.standing, style) + "\n" +
                      troubles_text(*ending.standing, ending.folder.parent_path(), style));
     if (!ending.standing) print_tables(records, style, verbose, print_result);
     print_failures(records, style, print_result);
@@ -78,20 +69,13 @@ void print_run_as_text(const RunEnding& ending, const LastAttempts& records, con
 }  // namespace
 
 int print_run(const RunEnding& ending, bool json, bool verbose) {
-    const LastAttempts records{ending.folder, print_warning};
-    Tally tally;
-    records.for_each([&](const Record& record) { tally.add(record); });
-    if (json) {
-        print_run_as_json(ending, records, tally);
-    } else {
-        print_run_as_text(ending, records, tally, verbose);
-    }
+    json ? print_run_as_json(ending) : print_run_as_text(ending, verbose);
     if (ending.not_run > 0) {
         print_diagnostic(fmt::format(
             "stopped with {} not run; to continue, add --resume{}", counted(ending.not_run, "case"),
             ending.in_history ? "" : " --out " + shell_word(ending.folder.string())));
     }
-    return ending.exit_code(tally);
+    return ending.judgement.exit_code;
 }
 
 void print_case_list(const std::vector<Case>& cases, bool json, bool quiet) {

@@ -144,7 +144,11 @@ Job read_job(const JobSpec& spec, const std::shared_ptr<const Plugin>& plugin, c
     job.place = spec.place.text();
     job.names_drivers = !axes.drivers.empty();
     if (plugin->description) job.name = default_name(spec);
-    if (const NodePtr name = spec.find("name")) job.name = one_line(read_text(*name));
+    if (const NodePtr name = spec.find("name")) {
+        if (read_text(*name).size() > limits::name_bytes)
+            name->place.refuse("the name is longer than the limit of {} bytes", limits::name_bytes);
+        job.name = one_line(read_text(*name));
+    }
     for (const Setting& row : setting_table) {
         const NodePtr node = spec.find(row.name);
         if (!node || row.type == SettingType::structure || row.has(trait::axis)) continue;

@@ -1,18 +1,28 @@
 #include "config/case_list.hpp"
 
 #include "config/described_job.hpp"
+#include "config/limits.hpp"
 #include "json/json.hpp"
+#include "text/units.hpp"
 
 #include <algorithm>
 
 namespace runner {
 
-void CaseList::add(Case which, const Place& blamed) {
+void CaseList::add(Case which, const Place* sizes) {
+    text_bytes_ += which.job->name.size() + which.axes.text("build_options").size();
+    for (const auto& [name, value] : which.params) {
+        if (const auto* text = std::get_if<std::string>(&value)) text_bytes_ += text->size();
+    }
+    if (text_bytes_ > limits::case_text_bytes) {
+        throw Refusal{"{}: the names, options and texts of all cases pass the limit of {}",
+                      which.job->place, bytes_text(limits::case_text_bytes)};
+    }
     constexpr std::size_t batch = 2000;
     if (!pending_.empty() && (pending_.size() >= batch || pending_.front().job != which.job)) {
         plan_pending();
     }
-    if (pending_.empty()) pending_place_ = blamed;
+    if (pending_.empty()) pending_sizes_ = sizes;
     pending_.push_back(std::move(which));
 }
 
@@ -33,12 +43,33 @@ void CaseList::plan_pending() {
         plugin.description ? plan_described(cases) : catalog_->plan(plugin, cases);
     for (std::size_t i = 0; i < pending_.size(); ++i) {
         const Planned& planned = plans.at(i);
-        if (!planned.refusal.empty()) pending_place_.refuse("{}: {}", plugin.name, planned.refusal);
+        if (!planned.refusal.empty()) {
+            const Case& which = pending_[i];
+            const std::string settings = settings_text(id_settings(which));
+            throw Refusal{"{}: {}: {}{}",
+                          pending_sizes_ != nullptr ? pending_sizes_->text() : which.job->place,
+                          plugin.name, planned.refusal,
+                          data_inputs(which).empty() || plugin.description
+                              ? fmt::format("\nThe case has size {}{}{}.", which.asked_size,
+                                            settings.empty() ? "" : " and ", settings)
+                              : "\nThe case has " + settings + "."};
+        }
         pending_[i].size = planned.size;
         pending_[i].device_bytes = planned.device_bytes;
+        warn_of_unused_size(pending_[i]);
         keep(std::move(pending_[i]));
     }
     pending_.clear();
+}
+
+void CaseList::warn_of_unused_size(const Case& which) {
+    if (pending_sizes_ == nullptr || which.size == which.asked_size) return;
+    const std::vector<std::string> inputs = data_inputs(which);
+    if (inputs.empty()) return;
+    const std::string warning =
+        fmt::format("{}: the size is not used, since {} takes its size, {}, from {}",
+                    pending_sizes_->text(), which.job->plugin->name, which.size, inputs.front());
+    if (std::ranges::count(*warnings_, warning) == 0) warnings_->push_back(warning);
 }
 
 void CaseList::keep(Case which) {

@@ -1,6 +1,7 @@
 #include "config/config_files.hpp"
 
 #include "config/limits.hpp"
+#include "config/shipped_configs.hpp"
 #include "config/values.hpp"
 #include "config/yaml.hpp"
 #include "text/text.hpp"
@@ -75,7 +76,9 @@ public:
         open_.pop_back();
     }
 
-    void add_named(const std::string& path) {
+    void add_named(const std::string& written) {
+        const fs::path shipped = shipped_config(written, written);
+        const std::string path = shipped.empty() ? written : shipped.string();
         const std::size_t first = result_.jobs.size();
         add_file(path, fs::absolute(path), {}, {});
         for (std::size_t i = first; i < result_.jobs.size(); ++i) {
@@ -90,7 +93,9 @@ public:
 private:
     void add_included(const Node& config, JobSpec beside, const JobSpec& below,
                       const JobSpec& above) {
-        const fs::path path = read_path(config);
+        fs::path path = read_path(config);
+        if (const fs::path shipped = shipped_config(config.text, path); !shipped.empty())
+            path = shipped;
         if (std::ranges::count(open_, resolved_path(path)) > 0) {
             config.place.refuse("an include cycle: {} leads back to itself", config.text);
         }

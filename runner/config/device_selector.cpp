@@ -1,6 +1,7 @@
 #include "config/device_selector.hpp"
 
 #include "model/error.hpp"
+#include "system/host.hpp"
 #include "text/text.hpp"
 
 #include <algorithm>
@@ -8,6 +9,10 @@
 
 namespace runner {
 namespace {
+
+constexpr const char* how_to_get_a_driver =
+    "A GPU's driver comes from its vendor; for the CPU, install PoCL (apt install "
+    "pocl-opencl-icd).";
 
 auto merit(const std::shared_ptr<const Device>& device) {
     return std::tuple{device->available, device->type == DeviceType::gpu,
@@ -17,6 +22,21 @@ auto merit(const std::shared_ptr<const Device>& device) {
 
 bool mentions(const std::string& name, const std::string& part) {
     return folded(name).find(part) != std::string::npos;
+}
+
+std::string lack_of_drivers() {
+    for (const char* variable : {"OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"}) {
+        const std::string value = environment(variable);
+        if (value.empty()) continue;
+        std::error_code unreadable;
+        if (!value.ends_with(".icd") && value.find(".so") == std::string::npos &&
+            !fs::is_directory(value, unreadable))
+            return fmt::format(", because {} is '{}', which is no folder, .icd file or library.",
+                               variable, value);
+        return fmt::format(". {} is '{}', and hides any other driver. {}", variable, value,
+                           how_to_get_a_driver);
+    }
+    return fmt::format(". {}", how_to_get_a_driver);
 }
 
 }  // namespace
@@ -62,15 +82,14 @@ Selection select_devices(const std::string& selector, const Inventory& inventory
 }
 
 std::string inventory_help(const Inventory& inventory) {
-    std::string help = inventory.devices.empty() ? "No OpenCL driver offers a device here."
-                                                 : "The devices here are:";
+    if (inventory.devices.empty())
+        return "No OpenCL driver offers a device here" + lack_of_drivers();
+    std::string help = "The devices here are:";
     for (const auto& device : inventory.devices) {
         help += fmt::format("\n  {}  {}  {} ({})", device->index, device->label, device->name,
                             device->platform);
     }
-    return help +
-           "\nA GPU's OpenCL driver comes from its vendor; for the CPU, install PoCL "
-           "(apt install pocl-opencl-icd).";
+    return help + "\nPick by indices, label or part of a name, or say auto, all, gpu or cpu.";
 }
 
 }  // namespace runner

@@ -9,17 +9,6 @@
 namespace runner {
 namespace {
 
-std::vector<std::string> keys_of(Section section) {
-    std::vector<std::string> keys{"size"};
-    for (const Setting& row : setting_table) {
-        if (section == Section::exclude && !row.has(trait::axis)) continue;
-        if (section == Section::include && row.has(trait::whole_job)) continue;
-        keys.emplace_back(row.name);
-    }
-    if (section == Section::job) keys.emplace_back("config");
-    return keys;
-}
-
 [[noreturn]] void refuse_key(const Entry& entry, Section section) {
     const Node& key = *entry.written;
     if (std::ranges::count(keys_of(Section::job), entry.key) > 0 || entry.key == "jobs" ||
@@ -34,6 +23,9 @@ std::vector<std::string> keys_of(Section section) {
     std::vector<std::string> known = keys_of(section);
     if (section == Section::job) known.insert(known.end(), {"jobs", "defaults"});
     const std::string hint = suggestion(key.text, known);
+    if (key.place.line == 0)
+        key.place.refuse("unknown key '{0}'{1} (for a parameter, type --set params.{0}=…)",
+                         key.text, hint.ends_with('?') ? hint : "; runner --help lists the keys");
     key.place.refuse("unknown key '{}'{}{}", key.text, hint,
                      hint.ends_with('?') ? "" : " (a plugin's parameters go under 'params')");
 }
@@ -71,6 +63,17 @@ NodePtr assignment_as_map(const std::string& assignment) {
 }
 
 }  // namespace
+
+std::vector<std::string> keys_of(Section section) {
+    std::vector<std::string> keys{"size"};
+    for (const Setting& row : setting_table) {
+        if (section == Section::exclude && !row.has(trait::axis)) continue;
+        if (section == Section::include && row.has(trait::whole_job)) continue;
+        keys.emplace_back(row.name);
+    }
+    if (section == Section::job) keys.emplace_back("config");
+    return keys;
+}
 
 NodePtr JobSpec::find(const std::string& key) const {
     const auto found = settings.find(key);

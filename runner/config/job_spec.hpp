@@ -45,6 +45,8 @@ struct JobSpec {
 /// Where a map of settings stands, which decides the keys that it may have.
 enum class Section : std::uint8_t { job, defaults, include, exclude };
 
+std::vector<std::string> keys_of(Section section);
+
 JobSpec read_job_spec(const Node& map, Section section);
 
 /// The options that stand for settings.

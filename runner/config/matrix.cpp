@@ -72,7 +72,7 @@ public:
             devices_.choose(part.spec, part.drivers, part.min_devices, part.axes);
             count(part);
         }
-        CaseList list{*catalog_, *request_};
+        CaseList list{*catalog_, *request_, matrix_.warnings};
         for (Part& part : parts_) expand(part, list);
         matrix_.cases = list.take();
         std::vector<std::string> unused = apply_expectations(matrix_.cases);
@@ -202,7 +202,6 @@ private:
             devices_.choose_excluded(exclusion.spec, part.drivers, exclusion.axes);
         const std::uint64_t end = part.axes.devices.empty() ? 0 : part.axes.count();
         const NodePtr sizes = part.spec.find("sizes");
-        const Place& blamed = sizes ? sizes->place : part.spec.place;
         bool any_met = end == 0;
         for (std::uint64_t position = 0; position < end; ++position) {
             Case which = part.axes.at(position);
@@ -218,7 +217,7 @@ private:
             }
             if (excluded) continue;
             if (which.job->tune) refuse_empty_search(which);
-            list.add(std::move(which), blamed);
+            list.add(std::move(which), sizes ? &sizes->place : nullptr);
         }
         if (!any_met) part.where.front().refuse("'where' leaves no case of the job");
         ResolvedJob& resolved = matrix_.jobs.emplace_back(part.job, std::move(part.axes));

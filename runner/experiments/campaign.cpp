@@ -67,6 +67,7 @@ Campaign::Campaign(const fs::path& folder, RunInfo info, RunFiles files,
 
 void Campaign::continue_from(RunInfo earlier) {
     refuse_another_run(earlier, info_, folder_.path());
+    earlier.judgement.reset();
     earlier.driver_failures = info_.driver_failures;
     earlier.unused_expectations = info_.unused_expectations;
     // Of the two, the one that saw more devices describes the run.
@@ -260,6 +261,11 @@ void Campaign::store(Measured& measured) {
     record.attempt = earlier == earlier_.end() ? 1 : earlier->second.attempt + 1;
     folder_.append(record);
     remember(record);
+}
+
+void Campaign::note_judgement(const Judgement& judgement) {
+    info_.judgement = judgement;
+    folder_.write_run_file(info_);
 }
 
 void Campaign::note_slower(std::vector<std::string> ids) {

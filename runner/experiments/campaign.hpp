@@ -56,6 +56,7 @@ public:
     [[nodiscard]] const fs::path& folder() const { return folder_.path(); }
 
     void note_slower(std::vector<std::string> ids);
+    void note_judgement(const Judgement& judgement);
 
     /// Notes in run.json which of the run's cases have no result, and returns how many.
     std::uint64_t close(const std::vector<Case>& cases);

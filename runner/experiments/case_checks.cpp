@@ -5,7 +5,7 @@
 namespace runner {
 namespace {
 
-Finding finding_for(const std::string& subject, const Record& record) {
+CheckResult finding_for(const std::string& subject, const Record& record) {
     if (record.status == Status::passed) return {Grade::ok, subject};
     if (record.status == Status::skipped) return {Grade::skipped, subject, record.reason};
     return {Grade::failed, subject, name_of(record.status) + ": " + record.reason};
@@ -23,7 +23,7 @@ bool nearly_equal(const TextMap& first, const TextMap& second) {
 
 }  // namespace
 
-CaseChecks::CaseChecks(ReportFinding report)
+CaseChecks::CaseChecks(ShowCheck report)
     : report_{std::move(report)},
       workers_{[this](const std::string& fault) { report_({Grade::failed, "exit", fault}); }} {}
 
@@ -59,7 +59,8 @@ void CaseChecks::repeat(const Case& which) {
     const Record first = measure_single(workers_, which);
     workers_.retire_worker();
     const Record second = measure_single(workers_, which);
-    Finding finding = finding_for("repeatability", first.status == Status::passed ? second : first);
+    CheckResult finding =
+        finding_for("repeatability", first.status == Status::passed ? second : first);
     if (finding.grade == Grade::ok && first.outputs != second.outputs) {
         // Floats summed in another order differ in their last digits, and that is no fault. A
         // description has said how much is none.
@@ -93,7 +94,7 @@ void CaseChecks::expect_wrong(const std::string& subject, const Case& which, Sab
     // A step that reads what no kernel has written may not get as far as the check.
     const bool stumbled = record.status == Status::error && which.job->plugin->description;
     if (record.status == Status::wrong || stumbled) return report_({Grade::ok, subject});
-    report_(record.status == Status::passed ? Finding{Grade::failed, subject, advice}
+    report_(record.status == Status::passed ? CheckResult{Grade::failed, subject, advice}
                                             : finding_for(subject, record));
 }
 

@@ -8,7 +8,7 @@ namespace runner {
 
 class CaseChecks {
 public:
-    explicit CaseChecks(ReportFinding report);
+    explicit CaseChecks(ShowCheck report);
     CaseChecks(const CaseChecks&) = delete;
     CaseChecks& operator=(const CaseChecks&) = delete;
     ~CaseChecks() = default;
@@ -29,7 +29,7 @@ private:
     void expect_wrong(const std::string& subject, const Case& which, Sabotage sabotage,
                       const char* advice);
 
-    ReportFinding report_;
+    ShowCheck report_;
     Workers workers_;
 };
 

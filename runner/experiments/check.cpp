@@ -16,7 +16,7 @@ using Assignments = std::vector<std::string>;
 class PluginCheck {
 public:
     PluginCheck(const Plugin& plugin, MatrixRequest base, WorkerCatalog& catalog,
-                const ReportFinding& report)
+                const ShowCheck& report)
         : plugin_{&plugin},
           base_{std::move(base)},
           catalog_{&catalog},
@@ -147,7 +147,7 @@ private:
     const Plugin* plugin_;
     MatrixRequest base_;
     WorkerCatalog* catalog_;
-    ReportFinding report_;
+    ShowCheck report_;
     CaseChecks checks_;
     std::uint64_t size_ = 0;
 };
@@ -155,7 +155,7 @@ private:
 }  // namespace
 
 void check_plugin(const std::string& name_or_path, MatrixRequest base, WorkerCatalog& catalog,
-                  const ReportFinding& report) {
+                  const ShowCheck& report) {
     std::shared_ptr<const Plugin> plugin;
     try {
         plugin = catalog.plugin(name_or_path);
@@ -173,7 +173,7 @@ void check_plugin(const std::string& name_or_path, MatrixRequest base, WorkerCat
     PluginCheck{*plugin, std::move(base), catalog, report}.run();
 }
 
-void check_config(MatrixRequest request, WorkerCatalog& catalog, const ReportFinding& report) {
+void check_config(MatrixRequest request, WorkerCatalog& catalog, const ShowCheck& report) {
     request.overrides.assignments.insert(request.overrides.assignments.begin(), "iterations=2");
     Matrix matrix = build_matrix(request, catalog);
     CaseChecks checks{report};

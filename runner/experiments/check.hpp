@@ -14,19 +14,19 @@ constexpr auto names_of(Grade /*set*/) {
     return std::array{"ok", "skipped", "warning", "FAILED"};
 }
 
-struct Finding {
+struct CheckResult {
     Grade grade;
     std::string subject;
     std::string detail{};
 };
 
-using ReportFinding = std::function<void(const Finding&)>;
+using ShowCheck = std::function<void(const CheckResult&)>;
 
 /// `base` has the user's --device and --set. Refuses only if there is no such plugin or device.
 void check_plugin(const std::string& name_or_path, MatrixRequest base, WorkerCatalog& catalog,
-                  const ReportFinding& report);
+                  const ShowCheck& report);
 
 /// The same for each job of the request's config, at its own sizes. No buffer is saved.
-void check_config(MatrixRequest request, WorkerCatalog& catalog, const ReportFinding& report);
+void check_config(MatrixRequest request, WorkerCatalog& catalog, const ShowCheck& report);
 
 }  // namespace runner

@@ -1,10 +1,12 @@
 #include "experiments/run.hpp"
 
+#include "compare/findings.hpp"
 #include "experiments/retest.hpp"
 #include "supervisor/interrupt.hpp"
 #include "supervisor/run_description.hpp"
 #include "supervisor/shards.hpp"
 #include "text/text.hpp"
+#include "text/units.hpp"
 
 namespace runner {
 namespace {
@@ -35,31 +37,48 @@ fs::path folder_for(const RunRequest& request) {
     return ResultsFolder::make_fresh(request.history);
 }
 
-void judge_night(const RunRequest& request, const std::vector<Case>& cases, Campaign& campaign,
-                 const Warn& warn, RunEnding& ending) {
+std::optional<Comparison> compare_with_accepted(const RunRequest& request,
+                                                const std::vector<Case>& cases,
+                                                Campaign& campaign) {
     std::vector<Run> accepted = accepted_runs(
         read_history(request.history, request.threshold_percent, say_nothing, campaign.folder()),
         say_nothing);
-    if (!accepted.empty()) {
-        Comparison comparison = judge_with_retests(campaign, cases, true, std::move(accepted),
-                                                   request.threshold_percent);
-        // The history knows which of these are new, and which accepted.
-        comparison.stopped_passing.clear();
-        comparison.vanished.clear();
-        ending.comparison = std::move(comparison);
+    if (accepted.empty()) return std::nullopt;
+    Comparison comparison =
+        judge_with_retests(campaign, cases, true, std::move(accepted), request.threshold_percent);
+    // The history knows which of these are new, and which accepted.
+    comparison.stopped_passing.clear();
+    comparison.vanished.clear();
+    return comparison;
+}
+
+Judgement judge(const RunRequest& request, const PlannedRun& run, const RunEnding& ending) {
+    Judgement judgement;
+    std::vector<std::string>& causes = judgement.causes;
+    if (ending.standing && !ending.standing->troubles.empty()) {
+        judgement.findings = findings_of(*ending.standing);
+        causes.push_back(trouble_summary(*ending.standing));
     }
-    ending.standing = read_history(request.history, request.threshold_percent, warn);
+    if (ending.comparison && ending.comparison->got_worse()) {
+        std::vector<Finding> found = findings_of(*ending.comparison);
+        causes.push_back(findings_summary(found) + " in this run");
+        add_findings(judgement.findings, std::move(found));
+    }
+    if (request.fail_slower && ending.tally.lost_versus > 0)
+        causes.push_back(counted(ending.tally.lost_versus, "side") + " slower than the first");
+    if (run.lacks_driver) causes.emplace_back("a driver failed");
+    if (request.require_complete && ending.not_run > 0)
+        causes.emplace_back("the run is incomplete");
+    const int by_statuses = run.cases.empty() ? exit_ok : ending.tally.exit_code();
+    judgement.exit_code = causes.empty() ? by_statuses : exit_failed;
+    if (interrupting_signal() != 0) {
+        causes.emplace_back("it was interrupted");
+        judgement.exit_code = exit_by_signal + interrupting_signal();
+    }
+    return judgement;
 }
 
 }  // namespace
-
-int RunEnding::exit_code(const Tally& tally) const {
-    if (lacks_driver || (comparison && comparison->got_worse())) return exit_failed;
-    if (standing && !standing->troubles.empty()) return exit_failed;
-    if ((fail_slower && tally.lost_versus > 0) || (require_complete && not_run > 0))
-        return exit_failed;
-    return empty_shard ? exit_ok : tally.exit_code();
-}
 
 PlannedRun plan_run(const RunRequest& request, Catalog& catalog, const Warn& warn) {
     // First, so that a wrong name costs no night.
@@ -106,21 +125,26 @@ RunEnding carry_out(const RunRequest& request, PlannedRun run, const CampaignObs
     Campaign campaign{folder_for(request), std::move(run.info), std::move(*run.files),
                       request.campaign, observer};
     campaign.run(campaign.pending(run.cases), Experiment::single);
-    RunEnding ending{.folder = campaign.folder(),
-                     .not_run = campaign.close(run.cases),
-                     .lacks_driver = run.lacks_driver,
-                     .empty_shard = run.cases.empty(),
-                     .fail_slower = request.fail_slower,
-                     .require_complete = request.require_complete,
-                     .in_history = !request.history.empty()};
-    if (ending.in_history && interrupting_signal() == 0)
-        judge_night(request, run.cases, campaign, observer.warn, ending);
+    const std::uint64_t not_run = campaign.close(run.cases);
+    const bool in_history = !request.history.empty();
+    std::optional<Comparison> comparison;
+    std::optional<Standing> standing;
+    if (in_history && interrupting_signal() == 0) {
+        comparison = compare_with_accepted(request, run.cases, campaign);
+        standing = read_history(request.history, request.threshold_percent, observer.warn);
+    }
     if (!run.baselines.empty() && interrupting_signal() == 0) {
         const bool narrowed = request.shard || request.matrix.is_filtered();
-        ending.comparison = judge_with_retests(campaign, run.cases, narrowed,
-                                               std::move(run.baselines), request.threshold_percent);
+        comparison = judge_with_retests(campaign, run.cases, narrowed, std::move(run.baselines),
+                                        request.threshold_percent);
     }
-    if (interrupting_signal() != 0) ending.comparison.reset();
+    if (interrupting_signal() != 0) comparison.reset();
+    RunEnding ending{campaign.folder(),   not_run,
+                     in_history,          std::move(comparison),
+                     std::move(standing), {campaign.folder(), observer.warn}};
+    ending.records.for_each([&](const Record& record) { ending.tally.add(record); });
+    ending.judgement = judge(request, run, ending);
+    campaign.note_judgement(ending.judgement);
     return ending;
 }
 

@@ -35,15 +35,12 @@ struct PlannedRun {
 struct RunEnding {
     fs::path folder;
     std::uint64_t not_run = 0;
-    std::optional<Comparison> comparison{};
-    bool lacks_driver = false;
-    bool empty_shard = false;
-    bool fail_slower = false;
-    bool require_complete = false;
     bool in_history = false;
-    std::optional<Standing> standing{};  ///< Of the history, with this run.
-
-    [[nodiscard]] int exit_code(const Tally& tally) const;
+    std::optional<Comparison> comparison;
+    std::optional<Standing> standing;  ///< Of the history, with this run.
+    LastAttempts records;
+    Tally tally{};
+    Judgement judgement{};
 };
 
 /// Refuses whatever can be known to be wrong before the first case. Writes nothing.

@@ -101,6 +101,7 @@ void from_json(const Json& json, Outcome& value) {
     outcome_fields(value, FieldReader{json});
     const auto phases = json.find("phases");
     if (phases == json.end() || phases->is_null()) return;
+    value.phases.reserve(phases->size());
     for (const auto& [name, entry] : phases->get_ref<const Json::object_t&>()) {
         Phase& phase = value.phases.emplace_back(entry.get<Phase>());
         phase.name = name;
@@ -142,12 +143,14 @@ void from_json(const Json& json, JsonText& value) {
 }
 
 DEFINE_JSON(HostFacts, ALWAYS(name, os, processor, threads, memory_bytes))
+DEFINE_JSON(Finding, ALWAYS(id, kind) IF_SET(phase, detail))
+DEFINE_JSON(Judgement, ALWAYS(exit_code) IF_SET(causes, findings))
 DEFINE_JSON(Shard, ALWAYS(index, count, cases_in_run))
 
 DEFINE_JSON(RunInfo, ALWAYS(format, runner_version, started, host, cases, complete, config_digest,
                             plugin_digests, drivers, driver_failures, peak_bytes_per_s, config)
                          IF_SET(runner_digest, jobs_digest, file_digests, shard, shards, not_run,
-                                slower, filters, excludes, unused_expectations);
+                                slower, judgement, filters, excludes, unused_expectations);
             field("gaps", value.gaps, !value.shards.empty());)
 
 }  // namespace runner

@@ -81,6 +81,14 @@ std::string Record::fault_text() const {
     return text;
 }
 
+std::string Record::cause() const {
+    std::vector<std::string> words = split(fault_text(), " \n\t[](),:");
+    std::erase_if(words, [](const std::string& word) {
+        return word.find_first_of("0123456789") != std::string::npos;
+    });
+    return outcome_word() + (fails_the_run() ? ": " : ", expected: ") + joined(words, " ");
+}
+
 std::vector<std::string> Record::notes() const {
     std::vector<std::string> all = warnings;
     if (telemetry.throttled.value_or(false)) {

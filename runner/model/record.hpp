@@ -171,6 +171,8 @@ struct Record : Outcome {
     [[nodiscard]] std::string expectation_text() const;
     /// The reason with the top of any backtrace, or of a flake its earlier failure.
     [[nodiscard]] std::string fault_text() const;
+    /// Equal for cases that went wrong in the same way: the fault, less every word with a digit.
+    [[nodiscard]] std::string cause() const;
     /// "wrong: " and the reason's first line.
     [[nodiscard]] std::string status_text() const;
     /// What a reader of its times should know: an earlier failure first, if there was one.

@@ -30,6 +30,22 @@ struct JsonText {
     std::string text;
 };
 
+/// What a comparison or a history holds against a case.
+struct Finding {
+    std::string id;
+    std::string
+        kind;  ///< slower, stopped passing, vanished; in a history also failing, skipped, gone.
+    std::string phase;
+    std::string detail;
+};
+
+/// How a run ended.
+struct Judgement {
+    int exit_code = 0;
+    std::vector<std::string> causes;  ///< Of a failure, those that the statuses do not show.
+    std::vector<Finding> findings;
+};
+
 struct RunInfo {
     int format = results_format;
     std::string runner_version;
@@ -40,7 +56,8 @@ struct RunInfo {
     bool complete = false;
     std::vector<std::string> not_run;  ///< Ids. A run that was killed could not list them.
 
-    std::vector<std::string> slower;  ///< Ids that --baseline or --history has found so.
+    std::vector<std::string> slower;     ///< Ids that --baseline or --history has found so.
+    std::optional<Judgement> judgement;  ///< None while it runs, or if it was killed or merged.
     std::vector<std::string> filters;
     std::vector<std::string> excludes;
     std::vector<std::string> unused_expectations;  ///< Each as a sentence.

@@ -42,10 +42,6 @@ std::string verdict_words(Verdict verdict) {
     return verdict == Verdict::noisy ? "too noisy to tell" : name_of(verdict);
 }
 
-std::string ratio_with_interval(const PhaseVerdict& phase) {
-    return fmt::format("{:#.3g}x ({:#.3g} to {:#.3g})", phase.ratio, phase.low, phase.high);
-}
-
 std::string comparison_summary(const Comparison& comparison) {
     std::vector<std::string> counts;
     for (const Verdict verdict :

@@ -1,7 +1,7 @@
 // A comparison, for a terminal and for programs.
 #pragma once
 
-#include "compare/comparison.hpp"
+#include "compare/findings.hpp"
 #include "report/columns.hpp"
 
 #include <string>
@@ -9,9 +9,6 @@
 namespace runner {
 
 std::string verdict_words(Verdict verdict);
-
-/// "1.31x (1.25 to 1.38)"
-std::string ratio_with_interval(const PhaseVerdict& phase);
 
 /// "2 slower, 0 faster, 140 same, 8 too noisy to tell; 1 stopped passing"
 std::string comparison_summary(const Comparison& comparison);

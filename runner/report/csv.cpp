@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <set>
 
 namespace runner {
 namespace {
@@ -37,7 +38,21 @@ std::vector<std::string> csv_phase(const Record& record, const Phase& phase) {
             csv_number(record.share_of_peak(phase))};
 }
 
-std::string csv_rows(const Run& run, const Record& record) {
+/// By the names of their columns.
+TextMap csv_settings(const Record& record) {
+    TextMap cells;
+    for (const auto& [name, value] : record.params)
+        cells["params." + name] =
+            std::holds_alternative<std::string>(value) ? csv_text(to_text(value)) : to_text(value);
+    for (const auto& [name, value] : record.settings) {
+        if (!record.params.contains(name))
+            cells[(find_setting(name) == nullptr ? "params." : "settings.") + name] =
+                csv_text(value);
+    }
+    return cells;
+}
+
+std::string csv_rows(const Run& run, const Record& record, const std::set<std::string>& columns) {
     TextMap params;
     for (const auto& [name, value] : record.params) params[name] = to_text(value);
     std::string start;
@@ -48,7 +63,10 @@ std::string csv_rows(const Run& run, const Record& record) {
           settings_text(record.outputs)}) {
         start += csv_text(cell) + ",";
     }
-    const std::string end = "," + csv_text(joined(record.notes(), "; ")) + "\r\n";
+    std::string end = "," + csv_text(joined(record.notes(), "; "));
+    TextMap settings = csv_settings(record);
+    for (const std::string& column : columns) end += "," + settings[column];
+    end += "\r\n";
     if (record.phases.empty()) {
         return start + std::string(csv_phase(record, {}).size() - 1, ',') + end;
     }
@@ -65,11 +83,24 @@ std::string csv_report(const Report& report) {
     std::string csv =
         "started,id,name,plugin,size,device,device_name,driver,build,build_route,params,status,"
         "reason,outputs,phase,clock,samples,median_ns,mean_ns,min_ns,spread,command_sum_ns,wall_ns,"
-        "bytes,bytes_per_s,items_per_s,unit,share_of_peak,notes\r\n";
-    for (const DatedFolder& dated : report.runs) {
-        const Run run = read_run(dated.folder, report.warn);
-        for (const Record& record : run.records) csv += csv_rows(run, record);
-    }
+        "bytes,bytes_per_s,items_per_s,unit,share_of_peak,notes";
+    // Read twice, so that only one run is held at a time.
+    const auto for_each_run = [&](const std::function<void(const Run&)>& visit) {
+        for (const DatedFolder& dated : std::span{report.runs}.first(report.runs.size() - 1))
+            visit(read_run(dated.folder, report.warn));
+        visit(report.latest);
+    };
+    std::set<std::string> columns;
+    for_each_run([&](const Run& run) {
+        for (const Record& record : run.records) {
+            for (const auto& [column, cell] : csv_settings(record)) columns.insert(column);
+        }
+    });
+    for (const std::string& column : columns) csv += "," + csv_text(column);
+    csv += "\r\n";
+    for_each_run([&](const Run& run) {
+        for (const Record& record : run.records) csv += csv_rows(run, record, columns);
+    });
     return csv;
 }
 

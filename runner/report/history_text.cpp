@@ -87,17 +87,6 @@ Json troubles_json(const Standing& standing, const std::vector<Trouble>& trouble
 
 }  // namespace
 
-std::string trouble_summary(const Standing& standing) {
-    std::map<std::string, std::set<std::string>> by_state;
-    for (const Trouble& trouble : standing.troubles) by_state[trouble.state].insert(trouble.id);
-    std::vector<std::string> parts;
-    parts.reserve(by_state.size());
-    for (const auto& [state, ids] : by_state)
-        parts.push_back(counted(ids.size(), "case") + " " +
-                        (state == "slower" ? "slower than accepted" : state));
-    return joined(parts);
-}
-
 std::string troubles_text(const Standing& standing, const std::string& folder, const Style& style) {
     std::string text = trouble_lines(standing, standing.troubles);
     if (!text.empty())

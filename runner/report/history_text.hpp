@@ -1,13 +1,10 @@
 // A judged history, for a terminal or a mail, and for programs.
 #pragma once
 
-#include "compare/standing.hpp"
+#include "compare/findings.hpp"
 #include "report/columns.hpp"
 
 namespace runner {
-
-/// "2 cases stand slower, 1 is gone"; "" if all is well.
-std::string trouble_summary(const Standing& standing);
 
 /// What stands wrong, and what may. `folder` is the history's, for the command that accepts it.
 std::string troubles_text(const Standing& standing, const std::string& folder, const Style& style);

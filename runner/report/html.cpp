@@ -1,56 +1,17 @@
 // The page is page/report.html with its style, its scripts and the results written into it.
 #include "report/comparison_text.hpp"
-#include "report/formats.hpp"
+#include "report/page_cases.hpp"
 #include "results/groups.hpp"
-#include "results/tally.hpp"
 #include "system/host.hpp"
 #include "text/text.hpp"
 #include "text/units.hpp"
 
-#include <cmath>
-
 namespace runner {
 namespace {
 
-/// A label of several models must not make one line of a chart.
-std::string device_title(const Record& record, const std::set<std::string>& mixed) {
-    const RecordedDevice& device = record.device;
-    return one_line(device.label + (mixed.contains(device.label) ? " (" + device.name + ")" : ""));
-}
-
-Json page_case(const Record& record, const std::set<std::string>& mixed) {
-    Json phases = Json::array();
-    for (const Phase& phase : record.phases) {
-        phases.push_back({{"name", one_line(phase.name)},
-                          {"main", &phase == record.main_phase()},
-                          {"ns", phase.median_ns},
-                          {"spread", phase.spread},
-                          {"bytesPerS", std::round(phase.bytes_per_s())},
-                          {"itemsPerS", std::round(phase.items_per_s())},
-                          {"unit", one_line(phase.unit)},
-                          {"share", record.share_of_peak(phase)},
-                          {"cached", record.served_from_cache(phase)}});
-    }
-    return {{"id", one_line(record.id)},
-            {"job", one_line(record.name)},
-            {"size", record.size},
-            {"sizeUnit", one_line(record.size_unit)},
-            {"device", device_title(record, mixed)},
-            {"peak", record.device.peak_bytes_per_s},
-            {"build", one_line(record.build_text())},
-            {"settings", one_line(settings_text(record.settings))},
-            {"status", name_of(record.status)},
-            {"expected", record.expected},
-            {"expectation",
-             printable(record.expectation ? record.expectation->why() : record.expect_failure)},
-            {"reason", printable(is_failure(record.status) ? record.fault_text() : record.reason)},
-            {"notes", printable(joined(record.notes(), "; "))},
-            {"outputs", printable(settings_text(record.outputs))},
-            {"reproduce", printable(record.reproduce)},
-            {"phases", std::move(phases)}};
-}
-
-Json page_environment(const Run& run, const std::set<std::string>& mixed) {
+Json page_environment(const Report& report) {
+    const Run& run = report.latest;
+    const std::set<std::string> mixed = mixed_labels(run.records);
     Json facts = Json::array();
     const RunInfo& info = run.info;
     for (const auto& [what, fact] : {std::pair{"Started", info.started},
@@ -62,7 +23,8 @@ Json page_environment(const Run& run, const std::set<std::string>& mixed) {
         facts.push_back(Json::array({what, one_line(fact)}));
     }
     std::map<std::string, const RecordedDevice*> devices;
-    for (const Record& record : run.records) devices[device_title(record, mixed)] = &record.device;
+    for (const Record& record : run.records)
+        devices[device_title(record.device, mixed)] = &record.device;
     for (const auto& [label, device] : devices) {
         std::string text = device->name + "; " + device->platform + ", driver " + device->driver;
         if (device->peak_bytes_per_s > 0) {
@@ -70,54 +32,82 @@ Json page_environment(const Run& run, const std::set<std::string>& mixed) {
         }
         facts.push_back(Json::array({one_line(label), one_line(text)}));
     }
+    if (!report.comparison) return facts;
+    for (const std::string& change : report.comparison->environment)
+        facts.push_back(Json::array({"Changed", one_line(change)}));
     return facts;
 }
 
-Json page_data(const Report& report) {
-    const Trends trends = report.runs.size() > 1 ? read_trends(report.runs, report.warn) : Trends{};
-    const std::set<std::string> mixed = mixed_labels(report.latest.records);
-    Tally tally;
-    Json cases = Json::array();
-    for (const Record& record : report.latest.records) {
-        tally.add(record);
-        Json entry = page_case(record, mixed);
-        Json& trend = entry["trend"] = Json::array();
-        if (const auto found = trends.find(record.id); found != trends.end()) {
-            for (const double time : found->second)
-                trend.push_back(std::llround(std::min(time, 1e18)));
-        }
-        cases.push_back(std::move(entry));
+Json page_run(const Report& report, const Standing& standing) {
+    std::vector<Finding> found = findings_of(standing);
+    add_findings(found, report.findings());
+    Json findings = Json::array();
+    for (const auto& [id, kind, phase, detail] : found)
+        findings.push_back({{"id", one_line(id)},
+                            {"kind", one_line(kind)},
+                            {"phase", one_line(phase)},
+                            {"detail", one_line(detail)}});
+    Json steps = Json::array();
+    for (const LastingStep& step : standing.steps) {
+        steps.push_back({{"id", one_line(step.id)},
+                         {"phase", one_line(step.phase)},
+                         {"night", step.night},
+                         {"ratio", step.ratio},
+                         {"creep", step.creep},
+                         {"accepted", step.accepted},
+                         {"changed", one_line(joined(step.changed, "; "))}});
     }
-    Json dates = Json::array();
-    for (const DatedFolder& run : report.runs) dates.push_back(one_line(run.started));
+    Json nights = Json::array();
+    for (const Night& night : standing.nights)
+        nights.push_back({{"name", one_line(night.name)}, {"started", one_line(night.started)}});
     Json problems = Json::array();
     for (const std::string& problem : run_problems(report)) problems.push_back(printable(problem));
-    for (const Record& record : report.latest.records) {
-        if (record.status != Status::passed || !record.fails_the_run()) continue;
-        problems.push_back(printable(fmt::format("{}: {}; {}", record.outcome_word(), record.id,
-                                                 record.expectation_text())));
-    }
-    return {{"summary", tally.text()},
+    return {{"verdict", one_line(report.verdict())},
+            {"exitCode", report.judgement.exit_code},
+            {"findingsSummary", one_line(findings_summary(found))},
+            {"comparison", report.comparison ? comparison_summary(*report.comparison) : ""},
+            {"started", one_line(report.latest.info.started)},
             {"problems", std::move(problems)},
-            {"comparison", report.comparison ? comparison_json(*report.comparison) : Json{}},
-            {"environment", page_environment(report.latest, mixed)},
-            {"dates", std::move(dates)},
-            {"cases", std::move(cases)}};
+            {"unusedExpectations", printable(unused_expectations_text(report.latest.info))},
+            {"findings", std::move(findings)},
+            {"steps", std::move(steps)},
+            {"nights", std::move(nights)},
+            {"environment", page_environment(report)}};
+}
+
+std::string empty_page() {
+    const fs::path folder = data_folder() / "page";
+    std::string scripts;
+    for (const char* script :
+         {"elements.js", "units.js", "cases.js", "address.js", "charts.js", "findings.js",
+          "rankings.js", "throughput.js", "detail.js", "table.js", "report.js"})
+        scripts += read_file(folder / script);
+    std::string page = read_file(folder / "report.html");
+    page = replaced(page, "@STYLE@", read_file(folder / "report.css"));
+    page = replaced(page, "@LIBRARY@", read_file(folder / "chart.min.js"));
+    return replaced(page, "@SCRIPTS@", scripts);
 }
 
 }  // namespace
 
 std::string html_report(const Report& report) {
-    const fs::path folder = data_folder() / "page";
-    std::string scripts;
-    for (const char* script : {"elements.js", "units.js", "charts.js", "table.js", "report.js"}) {
-        scripts += read_file(folder / script);
+    NightTable nights;
+    Standing standing;
+    if (report.runs.size() > 1) {
+        nights = read_nights(report.runs, report.warn);
+        const fs::path history =
+            resolved_path(fs::path{report.latest.folder} / run_file).parent_path().parent_path();
+        standing = judge_history(nights, read_acceptances(history), default_threshold_percent);
     }
-    std::string page = read_file(folder / "report.html");
-    page = replaced(page, "@STYLE@", read_file(folder / "report.css"));
-    page = replaced(page, "@SCRIPTS@", scripts);
-    // Last, so that no result is taken for a placeholder; and with no '<' to end its element.
-    return replaced(page, "@DATA@", replaced(json_text(page_data(report)), "<", "\\u003c"));
+    constexpr std::string_view slot = "@DATA@";
+    const std::string empty = empty_page();
+    std::string page = empty.substr(0, empty.find(slot));
+    constexpr std::size_t usual_case_bytes = 1024;
+    page.reserve(empty.size() + usual_case_bytes * report.latest.records.size());
+    page += "{\"run\":" + embedded_json(page_run(report, standing)) + ",";
+    append_page_cases(report, nights, page);
+    page += "}" + empty.substr(empty.find(slot) + slot.size());
+    return page;
 }
 
 }  // namespace runner

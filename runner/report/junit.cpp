@@ -1,4 +1,3 @@
-#include "report/comparison_text.hpp"
 #include "report/formats.hpp"
 #include "text/text.hpp"
 #include "text/units.hpp"
@@ -6,6 +5,7 @@
 #include <fmt/core.h>
 #include <pugixml.hpp>
 
+#include <algorithm>
 #include <map>
 #include <sstream>
 
@@ -40,7 +40,6 @@ struct TestCounts {
         node.append_attribute("tests") = tests;
         node.append_attribute("failures") = problems["failure"];
         node.append_attribute("errors") = problems["error"];
-        node.append_attribute("skipped") = problems["skipped"];
         set_attribute(node, "time", fmt::format("{:.3f}", seconds));
     }
 };
@@ -84,11 +83,9 @@ void write_test_case(pugi::xml_node node, const std::string& suite, const TestCa
 std::map<std::string, std::vector<TestCase>> suites_of(const Report& report) {
     std::map<std::string, std::vector<TestCase>> suites;
     std::map<std::string, std::string> slowdowns;
-    if (report.comparison) {
-        for (const PhaseVerdict& phase : report.comparison->phases) {
-            if (phase.verdict != Verdict::slower) continue;
-            slowdowns[phase.id] += fmt::format(" {} {}", phase.phase, ratio_with_interval(phase));
-        }
+    for (const Finding& finding : report.findings()) {
+        if (finding.kind == "slower")
+            slowdowns[finding.id] += fmt::format(" {} {}", finding.phase, finding.detail);
     }
     for (const Record& record : report.latest.records) {
         suites[one_line(record.name + "." + record.device.label)].push_back(
@@ -103,6 +100,13 @@ std::map<std::string, std::vector<TestCase>> suites_of(const Report& report) {
     for (const std::string& id : report.latest.info.not_run) {
         suites["run"].push_back({id, 0, "skipped", "not run", "the run ended before its turn"});
     }
+    const auto fails = [](const auto& suite) {
+        return std::ranges::any_of(suite.second, [](const TestCase& test) {
+            return test.problem == "failure" || test.problem == "error";
+        });
+    };
+    if (report.judgement.exit_code != exit_ok && std::ranges::none_of(suites, fails))
+        suites["run"].push_back({"the run", 0, "failure", report.verdict(), report.verdict()});
     return suites;
 }
 
@@ -126,6 +130,8 @@ std::string junit_report(const Report& report) {
             write_test_case(suite.append_child("testcase"), name, test);
         }
         counts.write_to(suite);
+        // The schema of Jenkins's xUnit plugin has no such attribute for the root.
+        suite.append_attribute("skipped") = counts.problems["skipped"];
         set_attribute(suite, "timestamp", report.latest.info.started.substr(0, 19));
         set_attribute(suite, "hostname", report.latest.info.host.name);
     }

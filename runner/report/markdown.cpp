@@ -31,46 +31,91 @@ std::string markdown_row(const std::vector<std::string>& cells) {
     return row + "\n";
 }
 
-/// Indented, since no text can close such a block.
+/// Indented, since no text can close such a block. A long one loses its middle.
 std::string markdown_block(const std::string& outside) {
-    return "    " + replaced(printable(trimmed(outside)), "\n", "\n    ") + "\n\n";
+    constexpr std::size_t half = 1000;
+    const std::string text = outside.size() <= 3 * half
+                                 ? outside
+                                 : outside.substr(0, half) + "\n[the rest is in results.jsonl]\n" +
+                                       outside.substr(outside.size() - half);
+    return "    " + joined(split(printable(trimmed(text)), "\n"), "\n    ") + "\n\n";
 }
 
-std::string markdown_failures(const Report& report) {
-    std::string text;
-    for (const std::string& problem : run_problems(report)) text += markdown_block(problem);
-    for (const Record& record : report.latest.records) {
-        if (!record.needs_a_look()) continue;
-        text += fmt::format(
-            "**{}**{}: {}\n\n{}", record.outcome_word(),
-            record.fails_the_run() ? "" : " (expected)", markdown_text(record.id),
-            markdown_block(joined(split(record.expectation_text() + "\n" + record.fault_text() +
-                                            "\n" + record.reproduce,
-                                        "\n"),
-                                  "\n")));
-    }
-    return text.empty() ? "" : "### Failures\n\n" + text;
-}
+/// Takes whole pieces until it is full, and then counts them.
+class BoundedText {
+public:
+    explicit BoundedText(std::uint64_t most_bytes) : most_bytes_{most_bytes} {}
 
-std::string markdown_changes(const Comparison& comparison) {
-    std::string rows;
-    for (const Verdict verdict : {Verdict::slower, Verdict::faster}) {
-        for (const PhaseVerdict& phase : comparison.phases) {
-            if (phase.verdict != verdict) continue;
-            rows += markdown_row({name_of(verdict), phase.id, phase.phase, time_text(phase.old_ns),
-                                  time_text(phase.new_ns), ratio_with_interval(phase)});
+    /// It is written with the first piece that follows.
+    void heading(std::string text) { heading_ = std::move(text); }
+
+    void add(const std::string& piece) {
+        constexpr std::size_t room_for_ending = 200;
+        if (left_out_ > 0 ||
+            text_.size() + heading_.size() + piece.size() + room_for_ending > most_bytes_) {
+            ++left_out_;
+            return;
         }
+        text_ += std::exchange(heading_, "") + piece;
     }
-    std::string text = "### Against earlier runs\n\n" + comparison_summary(comparison) + "\n\n";
-    if (!rows.empty()) {
-        text += "| Verdict | Case | Phase | Old | New | Ratio (95% interval) |\n";
-        text += "|---|---|---|--:|--:|--:|\n" + rows + "\n";
+
+    [[nodiscard]] std::string text() const {
+        if (left_out_ == 0) return text_;
+        return text_ +
+               fmt::format(
+                   "\nLeft out, to stay within {} bytes: {} more. The HTML report has all.\n",
+                   most_bytes_, left_out_);
     }
-    for (const CaseChange& change : comparison.failing_otherwise) {
-        text += markdown_block(change.id + ": " + change.detail);
+
+private:
+    std::uint64_t most_bytes_;
+    std::string text_;
+    std::string heading_;
+    std::uint64_t left_out_ = 0;
+};
+
+std::string markdown_failure(const std::vector<const Record*>& alike) {
+    constexpr std::size_t most_ids = 10;
+    const Record& first = *alike.front();
+    std::string text =
+        fmt::format("**{}**{}: {}\n\n{}", first.outcome_word(),
+                    first.fails_the_run() ? "" : " (expected)", markdown_text(first.id),
+                    markdown_block(first.expectation_text() + "\n" + first.fault_text() + "\n" +
+                                   first.reproduce));
+    std::vector<std::string> others;
+    for (std::size_t i = 1; i < std::min(alike.size(), most_ids); ++i)
+        others.push_back(markdown_text(alike[i]->id));
+    if (alike.size() > most_ids)
+        others.push_back(fmt::format("and {} more", alike.size() - most_ids));
+    return others.empty() ? text : text + "Likewise: " + joined(others) + "\n\n";
+}
+
+void add_failures(const Report& report, BoundedText& page) {
+    page.heading("### Failures\n\n");
+    for (const auto& alike : failures_by_cause(report.latest)) page.add(markdown_failure(alike));
+    for (const std::string& problem : run_problems(report)) page.add(markdown_block(problem));
+    page.heading("### Regressions\n\n| Verdict | Case | Phase | Detail |\n|---|---|---|---|\n");
+    for (const Finding& found : report.findings()) {
+        if (found.kind == "slower")
+            page.add(markdown_row({found.kind, found.id, found.phase, found.detail}));
     }
-    if (comparison.environment.empty()) return text;
-    return text + "What else differs:\n\n" + markdown_block(joined(comparison.environment, "\n"));
+}
+
+void add_changes(const Comparison& comparison, BoundedText& page) {
+    page.heading("\n### Against earlier runs\n\n");
+    page.add(comparison_summary(comparison) + "\n\n");
+    for (const CaseChange& change : comparison.failing_otherwise)
+        page.add(markdown_block(change.id + ": " + change.detail));
+    if (!comparison.environment.empty())
+        page.add("What else differs:\n\n" + markdown_block(joined(comparison.environment, "\n")));
+    page.heading(
+        "| Verdict | Case | Phase | Old | New | Ratio (95% interval) "
+        "|\n|---|---|---|--:|--:|--:|\n");
+    for (const PhaseVerdict& phase : comparison.phases) {
+        if (phase.verdict != Verdict::faster) continue;
+        page.add(markdown_row({"faster", phase.id, phase.phase, time_text(phase.old_ns),
+                               time_text(phase.new_ns), ratio_with_interval(phase)}));
+    }
 }
 
 std::string markdown_result(const Record& record) {
@@ -93,25 +138,21 @@ std::string markdown_result(const Record& record) {
 
 std::string markdown_report(const Report& report) {
     const Run& run = report.latest;
-    Tally tally;
-    std::string rows;
-    for (const Record& record : run.records) {
-        tally.add(record);
-        rows += markdown_result(record);
-    }
-    for (const std::string& id : run.info.not_run)
-        rows += markdown_row({id, "not run", "", "", "", ""});
-    std::string text =
-        fmt::format("## clrunner: {}\n\nRun on {} at {}.\n\n", tally.text(),
-                    markdown_text(run.info.host.name), markdown_text(run.info.started));
-    text += markdown_failures(report);
+    BoundedText page{report.most_bytes};
+    page.add(fmt::format("## clrunner: {}\n\nRun on {} at {}.\n\n", markdown_text(report.verdict()),
+                         markdown_text(run.info.host.name), markdown_text(run.info.started)));
+    add_failures(report, page);
+    page.heading("\n### Unused expectations\n\n");
     if (const std::string unused = unused_expectations_text(run.info); !unused.empty())
-        text += "### Unused expectations\n\n" + markdown_block(unused);
-    if (report.comparison) text += markdown_changes(*report.comparison);
-    return text +
-           "### Results\n\n| Case | Status | Kernel | Spread | Throughput | Of peak |\n"
-           "|---|---|--:|--:|--:|--:|\n" +
-           rows;
+        page.add(markdown_block(unused));
+    if (report.comparison) add_changes(*report.comparison, page);
+    page.heading(
+        "\n### Results\n\n| Case | Status | Kernel | Spread | Throughput | Of peak "
+        "|\n|---|---|--:|--:|--:|--:|\n");
+    for (const Record& record : run.records) page.add(markdown_result(record));
+    for (const std::string& id : run.info.not_run)
+        page.add(markdown_row({id, "not run", "", "", "", ""}));
+    return page.text();
 }
 
 }  // namespace runner

@@ -187,11 +187,8 @@ std::optional<std::size_t> rivals_beaten(const Record& record,
     if (rivals.size() < 2 || record.experiment == Experiment::versus) return std::nullopt;
     const Groups::Member& best = *std::ranges::min_element(rivals, {}, &Groups::Member::median_ns);
     if (best.id_hash != Groups::member(record).id_hash) return std::nullopt;
-    constexpr double sureness = 2.6;
-    return std::ranges::count_if(rivals, [&](const Groups::Member& other) {
-        return other.median_ns >
-               best.median_ns * std::exp(sureness * std::hypot(best.error, other.error));
-    });
+    return std::ranges::count_if(
+        rivals, [&](const Groups::Member& other) { return other.surely_slower_than(best); });
 }
 
 std::string versus_hint(const Record& record) {

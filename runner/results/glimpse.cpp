@@ -3,7 +3,6 @@
 #include "system/host.hpp"
 
 #include <atomic>
-#include <future>
 #include <mutex>
 
 namespace runner {
@@ -82,17 +81,6 @@ private:
     std::array<std::string, 4> keys_;
 };
 
-/// Samples are most of a line. Inside a JSON string the quotes would be escaped, so this text can
-/// only be the key.
-void drop_samples(std::string& line) {
-    constexpr std::string_view opening = R"("samples_ns":[)";
-    for (std::size_t at = line.find(opening); at != std::string::npos;
-         at = line.find(opening, at)) {
-        at += opening.size();
-        line.erase(at, line.find(']', at) - at);
-    }
-}
-
 std::vector<Glimpse> glimpse_run(const std::string& folder, const Warn& warn) {
     std::vector<Glimpse> all;
     std::unordered_map<std::string, std::size_t> positions;
@@ -116,7 +104,7 @@ void glimpse_runs(const std::vector<DatedFolder>& runs, const Warn& warn,
                   const std::function<void(std::size_t run, const Glimpse&)>& visit) {
     std::mutex mutex;
     std::atomic<std::size_t> next = 0;
-    const auto read_some = [&] {
+    on_all_cores([&] {
         for (std::size_t run = next++; run < runs.size(); run = next++) {
             const std::vector<Glimpse> all =
                 glimpse_run(runs[run].folder, [&](const std::string& warning) {
@@ -126,10 +114,7 @@ void glimpse_runs(const std::vector<DatedFolder>& runs, const Warn& warn,
             const std::scoped_lock lock{mutex};
             for (const Glimpse& glimpse : all) visit(run, glimpse);
         }
-    };
-    std::vector<std::future<void>> readers(std::min<std::uint64_t>(usable_cores(), 16));
-    for (auto& reader : readers) reader = std::async(std::launch::async, read_some);
-    for (auto& reader : readers) reader.get();
+    });
 }
 
 }  // namespace runner

@@ -1,6 +1,7 @@
 #include "results/groups.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace runner {
 namespace {
@@ -32,6 +33,11 @@ std::string id_without(const Record& record, std::span<const std::string> axes) 
     const std::size_t at = id.rfind(middle);
     if (at == std::string::npos) return id;
     return id.replace(at, middle.size(), (varies("build") ? "" : build) + id_segment(kept));
+}
+
+bool Groups::Member::surely_slower_than(const Member& best) const {
+    constexpr double sureness = 2.6;
+    return median_ns > best.median_ns * std::exp(sureness * std::hypot(best.error, error));
 }
 
 Groups::Member Groups::member(const Record& record) {

@@ -25,6 +25,8 @@ public:
         double build_ns;
         BuildCache build_cache;
         std::string variant;
+
+        [[nodiscard]] bool surely_slower_than(const Member& best) const;
     };
 
     /// Gives the axes along which a record's group varies.

@@ -1,7 +1,6 @@
 #include "results/history.hpp"
 
 #include "results/accepted.hpp"
-#include "results/glimpse.hpp"
 
 #include <fmt/core.h>
 
@@ -45,20 +44,6 @@ std::vector<DatedFolder> nights_in(const fs::path& folder, const Warn& warn) {
         return std::pair{fs::is_symlink(path), path.size()};
     });
     return in_time_order(readable, warn);
-}
-
-Trends read_trends(const std::vector<DatedFolder>& runs, const Warn& warn) {
-    Trends trends;
-    glimpse_runs(runs, warn, [&](std::size_t run, const Glimpse& glimpse) {
-        double& entry =
-            trends.try_emplace(glimpse.id, runs.size(), trend_absent).first->second[run];
-        entry = is_failure(glimpse.status) ? trend_failed : trend_absent;
-        for (const auto& [phase, median_ns] : glimpse.medians_ns) {
-            if (glimpse.status == Status::passed && (entry < 0 || phase == "kernel"))
-                entry = median_ns;
-        }
-    });
-    return trends;
 }
 
 }  // namespace runner

@@ -91,6 +91,7 @@ RunInfo merged_run_file(const Parts& parts, const Merged& merged) {
     RunInfo info = fullest(parts).info;
     info.cases = info.shard->cases_in_run;
     info.shard.reset();
+    info.judgement.reset();
     info.complete = merged.gaps.empty();
     info.gaps = merged.gaps;
     info.driver_failures.clear();

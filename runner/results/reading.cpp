@@ -1,10 +1,13 @@
 #include "results/reading.hpp"
 
 #include "model/error.hpp"
+#include "system/host.hpp"
 #include "text/text.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <fstream>
+#include <future>
 #include <unordered_map>
 
 namespace runner {
@@ -29,7 +32,48 @@ private:
     std::unordered_map<std::string, std::string> by_id_;
 };
 
+Record parse_record(const Line& line) {
+    const Json json = parse_json(line.text);
+    check_format(json.at("format"), line.place);
+    return json.get<Record>();
+}
+
+void unless_damaged(const Line& line, const Warn& warn, const std::function<void()>& use) {
+    try {
+        use();
+    } catch (const Refusal&) {
+        throw;
+    } catch (const std::exception& error) {
+        warn(fmt::format("{}: a damaged line is left out: {}", line.place, error.what()));
+    }
+}
+
+/// Visits them in their order.
+void parse_at_once(const std::vector<Line>& lines, const Warn& warn,
+                   const std::function<void(Record&&)>& visit) {
+    std::vector<std::packaged_task<Record()>> tasks;
+    tasks.reserve(lines.size());
+    for (const Line& line : lines) tasks.emplace_back([&line] { return parse_record(line); });
+    std::atomic<std::size_t> next = 0;
+    on_all_cores([&] {
+        for (std::size_t i = next++; i < tasks.size(); i = next++) tasks[i]();
+    });
+    for (std::size_t i = 0; i < lines.size(); ++i)
+        unless_damaged(lines[i], warn, [&] { visit(tasks[i].get_future().get()); });
+}
+
 }  // namespace
+
+/// Inside a JSON string the quotes would be escaped, so this text can
+/// only be the key.
+void drop_samples(std::string& line) {
+    constexpr std::string_view opening = R"("samples_ns":[)";
+    for (std::size_t at = line.find(opening); at != std::string::npos;
+         at = line.find(opening, at)) {
+        at += opening.size();
+        line.erase(at, line.find(']', at) - at);
+    }
+}
 
 void check_format(const Json& format, const std::string& where) {
     if (!format.is_number() || format < 1) throw std::invalid_argument{"it has no format number"};
@@ -75,13 +119,7 @@ void for_each_line(const fs::path& folder, const Warn& warn,
         line.offset = std::exchange(next, next + std::ssize(line.text) + 1);
         line.place = fmt::format("{}:{}", path.native(), number);
         if (trimmed(line.text).empty()) continue;
-        try {
-            parse(line);
-        } catch (const Refusal&) {
-            throw;
-        } catch (const std::exception& error) {
-            warn(fmt::format("{}: a damaged line is left out: {}", line.place, error.what()));
-        }
+        unless_damaged(line, warn, [&] { parse(line); });
     }
     if (in.bad()) throw Refusal{"cannot read {}: {}", path.string(), system_error_text()};
 }
@@ -89,9 +127,7 @@ void for_each_line(const fs::path& folder, const Warn& warn,
 void for_each_record(const fs::path& folder, const Warn& warn, const RecordVisitor& visit) {
     EarlierFailures failures;
     for_each_line(folder, warn, [&](const Line& line) {
-        const Json json = parse_json(line.text);
-        check_format(json.at("format"), line.place);
-        auto record = json.get<Record>();
+        Record record = parse_record(line);
         record.earlier_failure = failures.before(record);
         visit(std::move(record), line);
     });
@@ -127,16 +163,28 @@ void LastAttempts::for_each(const std::function<void(const Record&)>& visit) con
     }
 }
 
-Run read_run(const fs::path& folder, const Warn& warn) {
+Run read_run(const fs::path& folder, const Warn& warn, Samples samples) {
     Run run{folder, read_run_file(folder), {}};
+    // Pages that stay untouched cost nothing, and growing would double the peak.
+    run.records.reserve(std::min<std::uint64_t>(run.info.cases, 1U << 18U));
     std::unordered_map<std::string, std::size_t> positions;
-    for_each_record(folder, warn, [&](Record&& record, const Line& /*line*/) {
+    EarlierFailures failures;
+    const auto add = [&](Record&& record) {
+        record.earlier_failure = failures.before(record);
         const auto [position, fresh] = positions.emplace(record.id, run.records.size());
         if (fresh) run.records.emplace_back();
         Record& last = run.records[position->second];
         if (last.status == Status::passed) run.earlier_passes[last.id].push_back(last);
         last = std::move(record);
+    };
+    constexpr std::size_t batch_lines = 2000;
+    std::vector<Line> batch;
+    for_each_line(folder, warn, [&](Line& line) {
+        if (samples == Samples::dropped) drop_samples(line.text);
+        batch.push_back(line);
+        if (batch.size() == batch_lines) parse_at_once(std::exchange(batch, {}), warn, add);
     });
+    parse_at_once(batch, warn, add);
     // A resumed run that was then killed has results for some of those that it listed.
     std::erase_if(run.info.not_run, [&](const std::string& id) { return positions.contains(id); });
     const std::uint64_t known = run.records.size() + run.info.not_run.size();

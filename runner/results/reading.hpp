@@ -64,6 +64,11 @@ struct Run {
     std::uint64_t unlisted_gaps = 0;
 };
 
-Run read_run(const fs::path& folder, const Warn& warn);
+/// Samples are most of a record.
+enum class Samples : std::uint8_t { kept, dropped };
+void drop_samples(std::string& line);
+
+/// On all cores.
+Run read_run(const fs::path& folder, const Warn& warn, Samples samples = Samples::kept);
 
 }  // namespace runner

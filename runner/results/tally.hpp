@@ -11,6 +11,7 @@ namespace runner {
 inline constexpr int exit_ok = 0;
 inline constexpr int exit_failed = 1;
 inline constexpr int exit_refused = 2;
+inline constexpr int exit_by_signal = 128;  ///< Plus its number.
 
 struct Tally {
     std::map<Status, std::uint64_t> by_status;

@@ -9,6 +9,8 @@
 #include <array>
 #include <cstdlib>
 #include <ctime>
+#include <future>
+#include <vector>
 
 namespace runner {
 namespace {
@@ -59,6 +61,12 @@ std::uint64_t usable_cores() {
     return sched_getaffinity(0, sizeof(given), &given) == 0
                ? static_cast<std::uint64_t>(CPU_COUNT(&given))
                : 1;
+}
+
+void on_all_cores(const std::function<void()>& work) {
+    std::vector<std::future<void>> threads(std::min<std::uint64_t>(usable_cores(), 16));
+    for (auto& thread : threads) thread = std::async(std::launch::async, work);
+    for (auto& thread : threads) thread.get();
 }
 
 std::string utc_now(const char* format) {

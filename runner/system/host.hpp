@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <string>
 
 namespace runner {
@@ -28,6 +29,8 @@ std::string operating_system();
 std::string processor_name();
 /// Those that this process was given.
 std::uint64_t usable_cores();
+/// Calls `work` once on each of those, up to 16.
+void on_all_cores(const std::function<void()>& work);
 
 /// The time now in UTC, by `strftime`.
 std::string utc_now(const char* format = "%Y-%m-%dT%H:%M:%SZ");

@@ -1,7 +1,7 @@
 #include <random>
 
 #include "results/folder.hpp"
-#include "results/history.hpp"
+#include "results/glimpse.hpp"
 #include "support/checks.hpp"
 #include "support/made_runs.hpp"
 
@@ -41,7 +41,9 @@ BOOST_AUTO_TEST_CASE(random_records_survive_a_round_trip) {
     store(made_run(1, written));
 
     const Run run = read_run("day1", warn);
-    const Trends trends = read_trends({{"day1", ""}}, warn);
+    std::map<std::string, Glimpse> glimpses;
+    glimpse_runs({{"day1", ""}}, warn,
+                 [&](std::size_t /*run*/, const Glimpse& one) { glimpses[one.id] = one; });
     BOOST_TEST_REQUIRE(run.records.size() == written.size());
     for (std::size_t i = 0; i < written.size(); ++i) {
         const Record& before = written[i];
@@ -51,7 +53,7 @@ BOOST_AUTO_TEST_CASE(random_records_survive_a_round_trip) {
         BOOST_TEST((after.seed == before.seed && after.size == before.size));
         BOOST_TEST(after.phases.at(0).samples_ns == before.phases[0].samples_ns);
         if (before.status != Status::passed) continue;
-        BOOST_TEST(trends.at(before.id).at(0) == before.phases[0].median_ns);
+        BOOST_TEST(glimpses.at(before.id).medians_ns.at(0).second == before.phases[0].median_ns);
     }
     BOOST_TEST(warnings.empty());
 }

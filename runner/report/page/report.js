@@ -1,83 +1,88 @@
-// The page: what needs attention, then charts, the table and the environment.
-/* global html, groupBy, appendInPages, timeText, ratioText, throughputFigure, caseTable */
+// The page: the verdict, the filter, and below them all that the filter keeps.
+/* global data, html, section, currentView, go, rowsFor, matcher, dropHiddenCharts, caseDetail */
+/* global failuresSection, regressionsSection, stepsSection, versusSection, rankingsSection */
+/* global throughputSection, casesSection */
 
-/** @typedef {{title: string, reason: string, command?: string, mild?: boolean}} Finding */
-
-/** @type {(data: ReportData) => Finding[]} */
-const findingsOf = ({ problems, cases, comparison }) => {
-  const commands = new Map(cases.map(({ id, reproduce }) => [id, reproduce]));
-  const stopped = new Set(comparison?.stopped_passing.map(({ id }) => id));
-  const failures = cases
-    .filter(({ id, status }) => status !== "passed" && (status !== "skipped" || stopped.has(id)))
-    .map(({ id, status, expected, expectation, reason, reproduce }) => ({
-      title: `${status}${expected ? ` (expected: ${expectation})` : ""}: ${id}`,
-      reason,
-      command: reproduce,
-      mild: expected,
-    }));
-  const regressions = (comparison?.phases ?? [])
-    .filter(({ verdict }) => verdict === "slower")
-    .map((each) => ({
-      title: `slower: ${each.id}`,
-      reason: `${each.phase}: ${timeText(each.old_ns)} to ${timeText(each.new_ns)}, ${ratioText(each)}`,
-      command: commands.get(each.id),
-    }));
-  const mended = cases
-    .filter(({ status, expectation }) => status === "passed" && expectation !== "")
-    .map(({ id, expectation }) => ({ title: `now passes: ${id}`, reason: expectation, mild: true }));
-  return [
-    ...failures.filter(({ mild }) => !mild),
-    ...regressions,
-    ...problems.map((reason) => ({ title: "The run", reason })),
-    ...failures.filter(({ mild }) => mild),
-    ...mended,
-  ];
+/** @type {(run: RunFacts) => HTMLElement} */
+const headline = ({ verdict, exitCode, findingsSummary, started, comparison }) => {
+  // The run did not know of the history that this report was given.
+  const doubt = exitCode === 0 && findingsSummary !== "";
+  const tone = exitCode !== 0 ? "bad" : doubt ? "warn" : "good";
+  return html("header", { id: "verdict", class: tone },
+    html("h1", {}, doubt ? `${verdict}; but against earlier runs, ${findingsSummary}` : verdict),
+    html("p", { class: "faint" }, `clrunner, started ${started}; exit code ${exitCode}.`,
+      comparison && ` Against the runs before it, ${comparison}.`));
 };
 
-/** @type {(findings: Finding[]) => Child} */
-const findingsSection = (findings) => {
-  if (findings.length === 0) return "";
-  const list = html("div", {});
-  const more = appendInPages(list, findings, 20, ({ title, reason, command, mild }) =>
-    html("div", { class: mild ? "finding mild" : "finding" }, html("h3", {}, title), html("pre", {}, reason),
-      command ? html("pre", { class: "command" }, command) : ""));
-  return html("section", { id: "findings" }, html("h2", {}, "Failures and regressions"), list, more);
+const filterBox = html("input", {
+  id: "filter", type: "search", "aria-label": "Filter", placeholder: "Filter: scan 2^24 H100 slower -spirv",
+});
+const phaseNames = new Set(data.setups.flatMap(({ phases }) => phases.map(([name]) => name)));
+const phaseChoice = html("select", { id: "phase", "aria-label": "Phase" },
+  ...["", ...phaseNames].map((value) => html("option", { value }, value || "every phase")));
+const caseCount = html("span", { id: "count", class: "faint", role: "status" });
+const overview = html("div", {});
+const caseList = html("div", {});
+const dialog = html("dialog", { "aria-labelledby": "open-case" });
+const knownIds = new Set(data.run.findings.length > 0 ? data.cases.map(({ id }) => id) : []);
+
+/** @type {(rows: Row[], view: View) => void} */
+const showOverview = (rows, view) => {
+  const cases = [...new Set(rows.map(({ result }) => result))];
+  const ids = new Set(cases.map(({ id }) => id));
+  const matches = matcher(view.filter);
+  /** @type {(item: {id: string, phase: string, kind?: string}) => boolean} */
+  const kept = ({ id, phase, kind }) =>
+    (ids.has(id) || (!knownIds.has(id) && matches(`${id} ${kind}`))) && (!view.phase || [view.phase, ""].includes(phase));
+  caseCount.textContent = `${cases.length} of ${data.cases.length} cases`;
+  overview.replaceChildren(failuresSection(cases), regressionsSection(data.run.findings.filter(kept), knownIds),
+    stepsSection(data.run.steps.filter(kept)), versusSection(rows), rankingsSection(cases), throughputSection(rows));
 };
 
-/** @type {(cases: CaseResult[]) => Child} */
-const chartsSection = (cases) => {
-  const timed = cases.filter(({ phases }) => phases.length > 0);
-  if (timed.length === 0) return "";
-  const devices = [...new Set(timed.map(({ device }) => device))];
-  const charts = html("div", { class: "charts" });
-  const jobs = [...groupBy(timed, ({ job }) => job)];
-  const more = appendInPages(charts, jobs, 12, ([job, results]) => throughputFigure(job, results, devices));
-  return html("section", { id: "charts" }, html("h2", {}, "Throughput"), charts, more);
+/** @type {Partial<View>} */
+let shown = {};
+/** @type {Row[]} */
+let shownRows = [];
+
+/** Redraws only what the address has changed, so that the focus and the scrolling stay. */
+const follow = () => {
+  const view = currentView();
+  const refiltered = view.filter !== shown.filter || view.phase !== shown.phase;
+  if (refiltered) {
+    if (filterBox.value !== view.filter) filterBox.value = view.filter;
+    phaseChoice.value = view.phase;
+    showOverview((shownRows = rowsFor(view)), view);
+  }
+  if (refiltered || view.sort !== shown.sort) {
+    const focused = document.activeElement?.id;
+    caseList.replaceChildren(casesSection(shownRows, view.sort));
+    if (focused) document.getElementById(focused)?.focus();
+  }
+  if (view.case !== shown.case) {
+    dialog.replaceChildren(...(view.case ? caseDetail(view.case) : []));
+    if (!view.case) dialog.close();
+    if (view.case && !dialog.open) dialog.showModal();
+  }
+  shown = view;
+  dropHiddenCharts();
 };
 
-/** @type {(data: ReportData) => HTMLElement} */
-const environmentSection = ({ environment, comparison }) => {
-  const changes = (comparison?.environment ?? []).map((change) => ["Changed", change]);
-  const rows = [...environment, ...changes].map(([what, value]) =>
-    html("tr", {}, html("th", {}, what), html("td", {}, value)));
-  return html("section", { id: "environment" }, html("h2", {}, "Environment"), html("table", {}, ...rows));
-};
+filterBox.addEventListener("input", () => go({ filter: filterBox.value }));
+phaseChoice.addEventListener("change", () => go({ phase: phaseChoice.value }));
+dialog.addEventListener("close", () => !dialog.open && currentView().case && go({ case: "" }));
+window.addEventListener("popstate", follow);
+window.matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
+  shown = {};
+  follow();
+});
 
-/** @type {(data: ReportData) => Child[]} */
-const page = (data) => {
-  const findings = findingsOf(data);
-  const history = data.comparison ? `Against earlier runs, ${data.comparison.summary}` : "";
-  return [
-    html("h1", {}, "clrunner report"),
-    html("p", { class: findings.some(({ mild }) => !mild) ? "bad" : "good" }, data.summary),
-    html("p", { class: "faint" }, `Started ${data.dates[data.dates.length - 1]}. ${history}`),
-    findingsSection(findings),
-    chartsSection(data.cases),
-    caseTable(data),
-    environmentSection(data),
-  ];
-};
-
-document
-  .getElementById("report")
-  ?.replaceChildren(...page(JSON.parse(document.getElementById("data")?.textContent ?? "")));
+document.title = `${data.run.verdict.split(":")[0]}: clrunner, ${data.run.started}`;
+document.getElementById("report")?.replaceChildren(
+  headline(data.run),
+  html("div", { class: "toolbar", role: "search" }, filterBox, phaseChoice, caseCount),
+  overview,
+  caseList,
+  section("environment", "Environment",
+    html("dl", {}, ...data.run.environment.flatMap(([what, text]) => [html("dt", {}, what), html("dd", {}, text)]))),
+  dialog);
+follow();

@@ -1,62 +1,143 @@
-// The data that html.cpp writes into the page.
+// The data that html.cpp and page_cases.cpp write into the page.
 
-interface PhaseResult {
-  name: string;
-  main: boolean;
+/** What many cases share. */
+interface Setup {
+  job: string;
+  sizeUnit: string;
+  device: string;
+  model: string;
+  peak: number;
+  build: string;
+  settings: Record<string, string>;
+  tuning: string[];
+  params: string;
+  phases: [name: string, unit: string, hasShareOfPeak: boolean][];
+}
+
+interface Ratio {
+  ratio: number;
+  low: number;
+  high: number;
+  verdict: string;
+}
+
+interface Ranked {
+  values: string;
+  ns: number;
+  tied: boolean;
+  id?: string;
+}
+
+interface Search {
+  space: number;
+  tried: number;
+  failed: number;
+  gain: number;
+  top: Ranked[];
+  effects: Record<string, number>;
+  /** Nanoseconds in the order of trial; 0 for one that failed. */
+  trials: number[];
+}
+
+interface StoredCase {
+  id: string;
+  size: number;
+  setup: number;
+  status: string;
+  fails?: boolean;
+  times: [ns: number, spreadIn10000: number, bytes: number, items: number][];
+  iterations?: number;
+  /** The position of the first case that went wrong in the same way. */
+  cause?: number;
+  /** Equal for rivals. */
+  sweep?: number;
+  tied?: boolean;
+  /** By phase, nanoseconds for each night: 0 where it did not run, -1 where it failed. */
+  trends?: Record<string, number[]>;
+  changes?: Record<string, Ratio>;
+  versus?: { axis: string; value: string; against: string; phases: Record<string, Ratio> };
+  tune?: Search;
+  reproduce?: string;
+  reason?: string;
+  expectation?: string;
+  notes?: string;
+  outputs?: string;
+  kernels?: string;
+  attempts?: string;
+  telemetry?: string;
+  buildLog?: string;
+  log?: string;
+}
+
+interface Step {
+  id: string;
+  phase: string;
+  night: number;
+  ratio: number;
+  creep: boolean;
+  accepted: boolean;
+  changed: string;
+}
+
+interface Finding {
+  id: string;
+  kind: string;
+  phase: string;
+  detail: string;
+}
+
+interface RunFacts {
+  verdict: string;
+  exitCode: number;
+  findingsSummary: string;
+  comparison: string;
+  started: string;
+  problems: string[];
+  unusedExpectations: string;
+  findings: Finding[];
+  steps: Step[];
+  nights: { name: string; started: string }[];
+  environment: [string, string][];
+}
+
+interface ReportData {
+  run: RunFacts;
+  cases: StoredCase[];
+  setups: Setup[];
+}
+
+// What the scripts make of it.
+
+/** One phase of a case. A case without timings has one, with no name. */
+interface Row {
+  result: StoredCase;
+  setup: Setup;
+  phase: string;
+  unit: string;
   ns: number;
   spread: number;
   bytesPerS: number;
   itemsPerS: number;
-  unit: string;
   share: number;
-  cached: boolean;
 }
 
-interface CaseResult {
-  id: string;
-  job: string;
-  size: number;
-  sizeUnit: string;
-  device: string;
-  peak: number;
-  build: string;
-  settings: string;
-  status: string;
-  expected: boolean;
-  expectation: string;
-  reason: string;
-  outputs: string;
-  notes: string;
-  reproduce: string;
-  phases: PhaseResult[];
-  /** One entry per run: nanoseconds, -1 where the case is absent, -2 where it failed. */
-  trend: number[];
-}
-
-interface PhaseVerdict {
-  id: string;
+/** All that the address holds. */
+interface View {
+  filter: string;
   phase: string;
-  verdict: string;
-  ratio: number;
-  interval: [number, number];
-  old_ns: number;
-  new_ns: number;
-}
-
-interface ReportData {
-  summary: string;
-  problems: string[];
-  comparison: {
-    summary: string;
-    got_worse: boolean;
-    phases: PhaseVerdict[];
-    stopped_passing: { id: string }[];
-    environment: string[];
-  } | null;
-  environment: [string, string][];
-  dates: string[];
-  cases: CaseResult[];
+  sort: string;
+  case: string;
 }
 
 type Attributes = Record<string, string | number>;
 type Child = Node | string;
+type Point = { x: number; y: number | null; tip?: string; id?: string };
+type Series = { label: string; data: Point[] } & Record<string, unknown>;
+
+/** As much of Chart.js as is used. */
+declare class Chart {
+  constructor(canvas: HTMLCanvasElement, configuration: object);
+  static instances: Record<string, Chart>;
+  canvas: HTMLCanvasElement;
+  destroy(): void;
+}

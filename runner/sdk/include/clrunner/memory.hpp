@@ -13,6 +13,15 @@ namespace clrunner {
 /// The byte that outputs are overwritten with. As a float or a double it is a NaN.
 inline constexpr std::uint8_t poison_byte = 0xff;
 
+/// To follow a wrong value in a message: a remark if all its bytes are poison, or else "".
+template <class T>
+const char* poison_note(const T& value) {
+    for (const std::byte byte : std::as_bytes(std::span{&value, 1})) {
+        if (byte != std::byte{poison_byte}) return "";
+    }
+    return " (the poison: never written)";
+}
+
 template <class T>
 class Buffer {
 public:

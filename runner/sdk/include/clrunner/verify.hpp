@@ -2,6 +2,7 @@
 #pragma once
 
 #include <clrunner/failure.hpp>
+#include <clrunner/memory.hpp>
 #include <clrunner/parallel.hpp>
 #include <clrunner/random.hpp>
 
@@ -29,7 +30,8 @@ template <class Values, class Expected>
 void expect_equal(const char* what, const Values& actual, const Expected& expected) {
     parallel_for(actual.size(), [&](std::uint64_t i) {
         const auto right = expected(i);
-        if (actual[i] != right) throw Wrong{what, "[", i, "] is ", actual[i], ", not ", right};
+        if (actual[i] != right)
+            throw Wrong{what, "[", i, "] is ", actual[i], poison_note(actual[i]), ", not ", right};
     });
 }
 
@@ -42,7 +44,8 @@ void expect_near(const char* what, const Values& actual, const Expected& expecte
         if (actual[i] == right) return;
         const double bound = relative * static_cast<double>(std::abs(right));
         if (!std::isfinite(bound) || !(std::abs(actual[i] - right) <= bound)) {
-            throw Wrong{what, "[", i, "] is ", actual[i], ", not ", right, " within ", bound};
+            throw Wrong{what,     "[",   i,          "] is ", actual[i], poison_note(actual[i]),
+                        ", not ", right, " within ", bound};
         }
     });
 }
@@ -93,7 +96,7 @@ public:
 
     /// Says how `actual` differs, for a message.
     [[nodiscard]] std::string difference(T actual) const {
-        return text(actual, ", not ", static_cast<T>(value()), " within ",
+        return text(actual, poison_note(actual), ", not ", static_cast<T>(value()), " within ",
                     static_cast<float>(bound()));
     }
 

@@ -1,0 +1,68 @@
+// Every command. Dispatch, --help, completions and the man page follow this table.
+#pragma once
+
+#include "cli/commands.hpp"
+
+#include <array>
+
+namespace runner {
+
+struct Command {
+    const char* name;  ///< "" for a run.
+    const char* summary;
+    Action (*declare)(CLI::App&);
+    const char* examples;  ///< One to a line, each less "runner ".
+};
+
+inline constexpr auto command_table = std::to_array<Command>({
+    {"", "Run, verify and time OpenCL workloads as YAML configs describe them", declare_run,
+     "merklize\n"
+     "scan --device gpu --set sizes=2^20 --set params.type=u32\n"
+     "mine.yaml --set 'kernel=[old.cl, new.cl]' --versus kernel\n"
+     "nightly --history results"},
+    {"devices", "List the OpenCL devices", declare_devices, "devices --json"},
+    {"plugins", "List the plugins, or one plugin's parameters", declare_plugins, "plugins scan"},
+    {"new", "Write a workload for a kernel file, or a plugin project", declare_new,
+     "new mine --from mine.cl\nnew my_plugin"},
+    {"check", "Test that a config or a plugin holds up and can fail", declare_check,
+     "check mine.yaml\ncheck build/my_plugin.so"},
+    {"capture", "Write the launches of any OpenCL program as a workload", declare_capture,
+     "capture --list -- ./solver mesh.dat\ncapture --kernel relax --launches 1..20 --out relax -- "
+     "./solver mesh.dat"},
+    {"export", "Write one case as a C program, for a bug report", declare_export,
+     "export mine.yaml --set size=2^20 --shrink --out bug"},
+    {"compare", "Judge a results folder against earlier ones", declare_compare,
+     "compare results/monday results/tuesday results/today"},
+    {"history", "Date each lasting step in a folder of nights", declare_history, "history results"},
+    {"accept", "Take a history's latest levels as the accepted ones", declare_accept,
+     "accept results --filter scan/ --note 'the new scan is exact'"},
+    {"report", "Render results as HTML, Markdown, JUnit, CSV or JSON", declare_report,
+     "report results --out report.html\nreport results/today --format markdown --max-bytes 65536"},
+    {"merge", "Join the shards of one run", declare_merge, "merge shard-1 shard-2 --out tonight"},
+    {"schema", "Print a JSON Schema of configs, for an editor", declare_schema,
+     "schema > clrunner.schema.json"},
+    {"completion", "Print a completion script for bash, zsh or fish", declare_completion,
+     "completion bash > ~/.local/share/bash-completion/completions/runner"},
+});
+
+/// A command with its options declared.
+struct Declared {
+    explicit Declared(const Command& command);
+
+    CLI::App app;
+    Action action;
+};
+
+/// Those of its options that are no positional arguments.
+std::vector<const CLI::Option*> named_options(const CLI::App& app);
+
+std::vector<std::string> command_names();
+std::vector<std::string> shipped_config_names();
+
+/// What a key of a job is for, with its choices.
+std::string key_help(const Setting& row);
+
+/// In roff.
+std::string man_page();
+
+}  // namespace runner

@@ -1,0 +1,63 @@
+// What needs a look: failures, regressions, and the steps in the history.
+/* global data, html, section, groupBy, appendInPages, pagedTable, breakable, command, caseLink */
+/* exported failuresSection, regressionsSection, stepsSection, stepText, nightText */
+
+/** @type {(alike: StoredCase[]) => HTMLElement} */
+const failureCard = (alike) => {
+  const [{ id, status, fails, expectation, reason, reproduce }, ...others] = alike;
+  const list = html("ul", {});
+  const more = appendInPages(list, others, 50, (other) => html("li", {}, caseLink(other.id)));
+  return html("div", { class: fails ? "finding" : "finding mild" },
+    html("h3", {}, `${status}: `, caseLink(id)),
+    html("pre", { tabindex: 0 }, [expectation, reason].filter(Boolean).join("\n")),
+    command(reproduce),
+    others.length > 0 ? html("details", {}, html("summary", {}, `${others.length} more with this cause`), list, more) : "");
+};
+
+/** @type {(cases: StoredCase[]) => Child} */
+const failuresSection = (cases) => {
+  const failed = cases.filter(({ cause }) => cause !== undefined);
+  const groups = [...groupBy(failed, ({ cause }) => cause).values()];
+  groups.sort(([a], [b]) => Number(b.fails ?? false) - Number(a.fails ?? false));
+  const mended = cases.filter(({ cause, expectation }) => cause === undefined && expectation);
+  /** @type {(title: string, text: string, style: string) => HTMLElement} */
+  const card = (title, text, style) => html("div", { class: style }, html("h3", {}, title), html("pre", {}, text));
+  const { problems, unusedExpectations } = data.run;
+  const cards = [
+    ...groups.map((alike) => () => failureCard(alike)),
+    ...(problems.length > 0 ? [() => card("The run", problems.join("\n"), "finding")] : []),
+    ...mended.map(({ id, expectation }) => () => card(`now passes: ${id}`, expectation ?? "", "finding mild")),
+    ...(unusedExpectations ? [() => card("Unused expectations", unusedExpectations, "finding mild")] : []),
+  ];
+  if (cards.length === 0) return "";
+  const list = html("div", {});
+  return section("failures", "Failures", list, appendInPages(list, cards, 20, (make) => make()));
+};
+
+/** @type {(findings: Finding[], known: Set<string>) => Child} */
+const regressionsSection = (findings, known) => findings.length === 0 ? "" : section("regressions", "Open regressions",
+  pagedTable(["Case", "State", "Detail"], findings, 20, ({ id, kind, phase, detail }) => [
+    known.has(id) ? caseLink(id) : html("span", {}, ...breakable(id)),
+    html("span", { class: "bad" }, `${phase} ${kind}`.trim()),
+    html("span", { class: "prose" }, detail),
+  ]));
+
+/** @type {(night: number) => string} */
+const nightText = (night) => {
+  const { name, started } = data.run.nights[night];
+  return `${started.slice(0, 10)} (${name})`;
+};
+
+/** @type {(step: Step) => string} */
+const stepText = ({ phase, ratio, creep, accepted }) =>
+  `${phase} ${ratio.toFixed(2)}× ${ratio > 1 ? "slower" : "faster"}${creep ? ", little by little" : ""}` +
+  (accepted && ratio > 1 ? " (accepted)" : "");
+
+/** @type {(steps: Step[]) => Child} */
+const stepsSection = (steps) => steps.length === 0 ? "" : section("steps", "Lasting steps",
+  pagedTable(["Case", "Run", "Step", "Changed then"], [...steps].reverse(), 10, (step) => [
+    caseLink(step.id),
+    nightText(step.night),
+    stepText(step),
+    html("span", { class: "prose" }, step.changed || "nothing that is recorded"),
+  ]));

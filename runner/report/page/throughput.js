@@ -1,0 +1,96 @@
+// Throughput against size, a chart for each job.
+/* global data, html, section, groupBy, appendInPages, mainRow, chart, lineStyle, failureMarks */
+/* global dropHiddenCharts, timeText, rateText, sizeText, settingsText */
+/* exported throughputSection */
+
+const mostLines = 6;
+const devices = [...new Set(data.setups.map(({ device }) => device))];
+
+/**
+ * A phase with no bytes is drawn by its items, and one with neither by its time.
+ * @type {(row: Row) => {of: (row: Row) => number, title: string, unit: string}}
+ */
+const measureFor = ({ bytesPerS, itemsPerS, unit }) => {
+  if (bytesPerS > 0) return { of: (row) => row.bytesPerS, title: "bytes/s", unit: "B/s" };
+  if (itemsPerS > 0) return { of: (row) => row.itemsPerS, title: `${unit}/s`, unit: "" };
+  return { of: (row) => 1e9 / row.ns, title: "iterations/s", unit: "" };
+};
+
+/** @type {(row: Row) => string} */
+const settingsOf = ({ setup }) => settingsText(Object.entries(setup.settings));
+
+/**
+ * A case that failed has no route, and still belongs to its line.
+ * @type {(row: Row) => string}
+ */
+const lineOf = (row) => `${row.setup.device} ${row.setup.build.split(" ")[0]} ${settingsOf(row)}`.trim();
+
+/** @type {(rows: Row[], phase: string) => Child} */
+const throughputChart = (rows, phase) => {
+  const timed = rows.find(({ ns }) => ns > 0);
+  if (!timed) return html("p", { class: "faint" }, "No timings.");
+  const measure = measureFor(timed);
+  const powers = rows.map(({ result }) => Math.log2(result.size));
+  const low = Math.floor(powers.reduce((a, b) => Math.min(a, b)));
+  const high = Math.ceil(powers.reduce((a, b) => Math.max(a, b)));
+  const ticks = Array.from({ length: high - low + 1 }, (_, i) => low + i);
+  const range = { min: low - 0.4, max: high + 0.4 };
+  /** @type {(row: Row) => Point & {tip: string}} */
+  const point = (row) => {
+    const y = (row.ns > 0 && measure.of(row)) || null;
+    const { id, size, status } = row.result;
+    return { x: Math.log2(size), y, id, tip: `${id}\n${y ? `${timeText(row.ns)}, ${rateText(y, measure.unit)}` : status}` };
+  };
+  const lines = [...groupBy(rows, lineOf)];
+  const byDevice = new Set(rows.map(({ setup }) => setup.device)).size === lines.length;
+  /** @type {Series[]} */
+  const series = lines.map(([label, line], i) => ({
+    label,
+    data: line.map(point).sort((a, b) => a.x - b.x),
+    ...lineStyle(i, byDevice ? devices.indexOf(line[0].setup.device) : i),
+    ...(line.length > 100 && { pointRadius: 1 }),
+  }));
+  for (const [device, [row]] of groupBy(rows.filter(({ share }) => share > 0), ({ setup }) => setup.device)) {
+    const hue = byDevice ? devices.indexOf(device) : lines.findIndex(([label]) => label === lineOf(row));
+    series.push({
+      label: `${device} peak`, data: [range.min, range.max].map((x) => ({ x, y: row.setup.peak })),
+      ...lineStyle(0, hue), borderDash: [2, 4], pointStyle: "line", pointRadius: 0, pointHitRadius: 0,
+    });
+  }
+  const failed = rows.filter(({ phase: name, result }) => name === "" && result.status !== "skipped");
+  return chart(`${timed.setup.job}: ${phase} ${measure.title} against size`,
+    { title: `size in ${timed.setup.sizeUnit}`, text: (x) => sizeText(2 ** x, timed.setup.sizeUnit), ticks, range },
+    { title: `${phase} ${measure.title}`, text: (rate) => rateText(rate, measure.unit), log: true },
+    [...series, ...failureMarks(failed.map(point))]);
+};
+
+/** @type {(job: string, ofJob: Row[]) => HTMLElement} */
+const throughputFigure = (job, ofJob) => {
+  const { phase } = mainRow(ofJob.filter(({ ns }) => ns > 0));
+  const rows = ofJob.filter((row) => (row.phase === phase || row.phase === "") && row.result.size > 0);
+  const figure = html("figure", {}, html("h3", {}, job));
+  if (new Set(rows.map(lineOf)).size <= mostLines) {
+    figure.append(throughputChart(rows, phase));
+    return figure;
+  }
+  const bySettings = groupBy(rows, settingsOf);
+  const options = [...bySettings.keys()].map((value) => html("option", { value }, value || "default settings"));
+  const choice = html("select", { "aria-label": `The settings of ${job}` }, ...options);
+  const drawing = html("div", {});
+  const draw = () => {
+    drawing.replaceChildren(throughputChart(bySettings.get(choice.value) ?? [], phase));
+    dropHiddenCharts();
+  };
+  choice.addEventListener("change", draw);
+  draw();
+  figure.append(choice, drawing);
+  return figure;
+};
+
+/** @type {(rows: Row[]) => Child} */
+const throughputSection = (rows) => {
+  const jobs = [...groupBy(rows, ({ setup }) => setup.job)].filter(([, ofJob]) => ofJob.some(({ ns }) => ns > 0));
+  if (jobs.length === 0) return "";
+  const grid = html("div", { class: "figures" });
+  return section("charts", "Throughput", grid, appendInPages(grid, jobs, 6, ([job, ofJob]) => throughputFigure(job, ofJob)));
+};
