@@ -4,6 +4,9 @@
 //
 // PAD floats after each row of a's slice spread its columns over the banks of local memory. With two
 // SLICES in local memory, one barrier a round is enough. UNROLL is how many steps are unrolled.
+//
+// Method: register tiling, as in Volkov and Demmel,
+// "Benchmarking GPUs to Tune Dense Linear Algebra" (2008).
 #define ITEMS_M (TILE_M / ROWS)
 #define ITEMS_N (TILE_N / COLUMNS)
 #define ITEMS (ITEMS_M * ITEMS_N)

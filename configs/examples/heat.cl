@@ -1,4 +1,5 @@
-// One time step of heat on a square plate, whose rim is held at its temperature.
+// One time step of heat on a square plate, whose rim is held at its temperature: the
+// explicit five-point stencil.
 kernel void diffuse(global const float* now, global float* next, int side) {
     int x = get_global_id(0);
     int y = get_global_id(1);

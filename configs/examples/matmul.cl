@@ -1,4 +1,4 @@
-// c = a * b, for square matrices in rows.
+// c = a * b, for square matrices in rows, as the textbook has it.
 kernel void plain(global const float* a, global const float* b, global float* c, int side) {
     int column = get_global_id(0);
     int row = get_global_id(1);

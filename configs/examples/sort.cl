@@ -1,4 +1,4 @@
-// One pass of a bitonic sort: each work-item orders two keys that are `apart` places from each
+// One pass of Batcher's bitonic sort: each work-item orders two keys that are `apart` places from each
 // other. Runs of `run` keys go up and down in turn.
 kernel void order_pairs(global uint* keys, uint run, uint apart) {
     uint pair = get_global_id(0);

@@ -1,5 +1,7 @@
 // Each work-group adds up its share of the values. `scratch` has room for one per work-item, and
 // their number is a power of two.
+//
+// Method: the tree of Harris, "Optimizing Parallel Reduction in CUDA" (2007).
 kernel void sum(global const uint* values, global uint* totals, local uint* scratch, uint count) {
     size_t own = get_local_id(0);
     uint total = 0;

@@ -1,5 +1,7 @@
 // For CPUs: one partial sum per work-item, of a contiguous run, and a second launch of one item to
 // add those up.
+//
+// Method: the serial reduction of AMD's "OpenCL Optimization Case Study: Simple Reductions".
 #include "elements.cl"
 
 #define STEP 32

@@ -1,5 +1,7 @@
 // For GPUs with 64-bit atomics: each work-group posts its partial sum, and the last to finish adds
 // them up, in a fixed order. That saves a launch, which is much of the time at small sizes.
+//
+// Method: the last-block reduction that the CUDA Programming Guide gives for memory fences.
 #include "group_total.cl"
 #include "mailbox.cl"
 #include "strided_dot.cl"

@@ -4,6 +4,8 @@
 // MULTIPLY_ADD  1 writes some additions as `x * one + y`. NVIDIA's GPUs run those on their
 //               multiply-add units, which leaves the integer units to the xors and rotations.
 //               `one` must be a kernel argument, or the compiler undoes it.
+//
+// Method: O'Connor, Aumasson, Neves and Wilcox-O'Hearn, "BLAKE3: one function, fast everywhere" (2020).
 #pragma once
 
 #ifndef WORD

@@ -1,6 +1,8 @@
 // Streams through a buffer, to measure a device's bandwidth and to empty its caches.
 // `bytes` is a power of two. With CONTIGUOUS, for CPUs, each item has one long run; otherwise
 // neighbouring items touch neighbouring vectors.
+//
+// Method: after McCalpin's STREAM (1995).
 #include "streaming.cl"
 
 #ifdef CONTIGUOUS

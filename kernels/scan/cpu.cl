@@ -1,5 +1,7 @@
 // For CPUs: a single-pass scan in which a tile is one work-item's contiguous run. The item sums its
 // tile, learns its offset, and scans the tile while that is still in its cache.
+//
+// Method: Merrill and Garland's decoupled look-back (2016); letters.cl has the protocol.
 #include "letters.cl"
 #include "streaming.cl"
 

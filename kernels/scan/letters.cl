@@ -3,6 +3,9 @@
 //
 // Nothing promises that an earlier group runs while this one waits. So a wait is bounded, and after
 // it a tile sums the silent tile itself: no schedule can make the kernel hang.
+//
+// Method: Merrill and Garland, "Single-pass Parallel Prefix Scan with Decoupled Look-back" (2016),
+// with the decoupled fallback of Smith, Levien and Owens (2025).
 #pragma once
 
 #include "mailbox.cl"

@@ -1,5 +1,7 @@
 // For GPUs with 64-bit atomics: the look-back scan in portable OpenCL C. Tiles go to groups in the
 // order in which those start, so a group waits only for groups that have begun.
+//
+// Method: Merrill and Garland's decoupled look-back (2016); letters.cl has the protocol.
 #include "group_sum.cl"
 // Needs group_sum() first.
 #include "look_back.cl"

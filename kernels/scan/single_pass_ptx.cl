@@ -1,5 +1,7 @@
 // For NVIDIA GPUs from Volta on: the look-back scan with warp shuffles, plain loads for the
 // mailboxes, and a prefetch. The group's size is a multiple of 32. Builds from source only.
+//
+// Method: Merrill and Garland's decoupled look-back (2016); letters.cl has the protocol.
 #include "elements.cl"
 
 #define WARP 32

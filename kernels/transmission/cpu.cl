@@ -1,4 +1,6 @@
 // For CPUs: each work-item copies a contiguous run, a cache line at a time.
+//
+// Method: the copy of McCalpin's STREAM (1995).
 #include "streaming.cl"
 
 #define RUN (256 * 1024)

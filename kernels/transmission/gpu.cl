@@ -1,4 +1,6 @@
 // For GPUs: each work-item copies 16 bytes, the widest single load.
+//
+// Method: the copy of McCalpin's STREAM (1995).
 
 kernel void copy_bytes(global const uchar* in, global uchar* out, ulong count) {
     const ulong first = 16 * (ulong)get_global_id(0);
