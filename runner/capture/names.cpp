@@ -34,7 +34,7 @@ void name_after_parameters(Recording& recording, const RecordedCommand& launch, 
 std::string Names::fresh(const std::string& wanted) {
     std::string stem = wanted.substr(0, 60);
     std::ranges::replace_if(stem, [](char letter) { return !is_name_character(letter); }, '_');
-    if (!is_identifier(stem)) stem.insert(0, "_");
+    if (!is_identifier(stem)) stem.insert(stem.begin(), '_');
     std::string name = stem;
     for (int number = 2; !taken_.insert(name).second; ++number)
         name = fmt::format("{}_{}", stem, number);

@@ -4,6 +4,8 @@
 #include "system/host.hpp"
 #include "text/text.hpp"
 
+#include <algorithm>
+
 namespace runner {
 namespace {
 

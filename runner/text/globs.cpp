@@ -25,7 +25,7 @@ std::vector<std::string> plain_stretches(std::string glob) {
     const std::size_t opening = glob.find('[');
     const std::size_t closing = glob.rfind(']');
     if (closing != std::string::npos && opening < closing)
-        glob.replace(opening, closing - opening + 1, "*");
+        glob.replace(opening, closing - opening + 1, 1, '*');
     std::vector<std::string> stretches;
     for (const std::string& piece : split(glob, special)) {
         for (std::size_t at = 0; at == 0 || at + most_letters <= piece.size(); ++at)

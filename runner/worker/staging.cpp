@@ -2,6 +2,7 @@
 
 #include "system/host.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace runner {
