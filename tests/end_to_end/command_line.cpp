@@ -7,7 +7,7 @@ BOOST_FIXTURE_TEST_SUITE(command_line, FakeSandbox)
 
 BOOST_AUTO_TEST_CASE(help_and_version) {
     BOOST_TEST(mentions(expect(0, "runner --help").out, "--dry-run", "--resume", "runner compare"));
-    BOOST_TEST(mentions(expect(0, "runner report --help").out, "--format"));
+    BOOST_TEST(mentions(expect(0, "runner report --help").out, "--format", "Example"));
     BOOST_TEST(mentions(expect(0, "runner --version").out, runner_version()));
 }
 
@@ -16,6 +16,15 @@ BOOST_AUTO_TEST_CASE(bad_usage_is_named_and_writes_nothing) {
     const std::map<std::string, std::string> causes{
         {"", "name a config"},
         {"device", "did you mean 'devices'"},
+        {"merklise", "did you mean 'merklize'"},
+        {"c", "did you mean 'c.yaml'"},
+        {"run c.yaml --quiet", "type\n  runner c.yaml --quiet"},
+        {"k.cl", "runner new k --from k.cl"},
+        {"c.yaml --set type=u32", "--set params.type="},
+        {"c.yaml --device gpu.", "Pick by"},
+        {"c.yaml --set name=" + std::string(5000, 'n'), "limit of 4096 bytes"},
+        {"--set plugin=merklize --set 'sizes=[2, 3]' --set params.keep=root",
+         "has size 3 and keep=root"},
         {"c.yaml --dryrun", "did you mean '--dry-run'"},
         {"absent.yaml", "absent.yaml: No such file"},
         {"./", "Is a directory"},
@@ -28,7 +37,21 @@ BOOST_AUTO_TEST_CASE(bad_usage_is_named_and_writes_nothing) {
         {"c.yaml --baseline absent", "not a results folder"},
         {"c.yaml --set plugin=scna", "did you mean 'scan'"}};
     for (const auto& [arguments, cause] : causes) BOOST_TEST(mentions(refusal(arguments), cause));
+    BOOST_TEST(mentions(expect(2, "OCL_ICD_VENDORS=/etc/OpenCl runner c.yaml").err,
+                        "OCL_ICD_VENDORS is '/etc/OpenCl', which is no folder"));
     BOOST_TEST(!fs::exists("results"));
+}
+
+BOOST_AUTO_TEST_CASE(a_shipped_config_is_found_by_name_unless_a_file_has_it) {
+    const std::string ids = expect(0, "runner --dry-run \"$SOURCE/configs/scan.yaml\"").out;
+    BOOST_TEST(expect(0, "clrunner --dry-run scan").out == ids);
+    write("c.yaml", "jobs: [{config: scan}]");
+    BOOST_TEST(expect(0, "runner --dry-run c.yaml").out == ids);
+    write("scan.yaml", "plugin: trouble");
+    BOOST_TEST(
+        mentions(expect(0, "runner --dry-run scan").err, "for the file here, type scan.yaml"));
+    write("scan", "plugin: trouble");
+    BOOST_TEST(expect(0, "runner --dry-run scan").out.starts_with("trouble/"));
 }
 
 BOOST_AUTO_TEST_CASE(devices_and_plugins_are_listed) {

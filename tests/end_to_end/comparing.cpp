@@ -53,6 +53,10 @@ BOOST_AUTO_TEST_CASE(a_baseline_measures_a_suspect_again_before_it_blames_it) {
     const Ran ran = expect(1, "FAKE_KERNEL_NS=130000 runner c.yaml --out slow --baseline old");
     BOOST_TEST(column(stored_lines("slow"), "/attempt") == "1 2 3");
     BOOST_TEST(mentions(ran.out, "slower:", "1.30x"));
+    BOOST_TEST(mentions(expect(0, "runner report slow").out, R"("exitCode":1)",
+                        R"("verdict":"FAILED: )", "1.30x"));
+    BOOST_TEST(
+        mentions(expect(0, "runner report fluke").out, R"("exitCode":0)", R"("verdict":"OK: )"));
 }
 
 BOOST_AUTO_TEST_CASE(a_history_is_red_until_it_is_mended_or_accepted) {

@@ -4,9 +4,8 @@ using namespace test;
 
 struct DataFiles : Sandbox {
     DataFiles() {
-        write(
-            "make.yaml",
-            R"({verify: none, workload: {code: "kernel void k(global long* p) { *p = *p; }",
+        write("make.yaml",
+              R"({verify: none, workload: {code: "kernel void k(global long* p) { *p = *p; }",
             steps: [{launch: k, args: [longs], global: 1}], buffers: {
             floats: {type: float4, count: 4, init: i, save: floats.npy},
             longs: {type: long, init: [-3, 1, 1], save: longs.npy}}}})");
@@ -58,6 +57,12 @@ BOOST_AUTO_TEST_CASE(a_pipe_is_read_once_for_all_cases) {
                         "/dev/stdin is empty"));
     BOOST_TEST(mentions(expect(2, "echo 12 | runner --set plugin=" + scan + "/dev/stdin").err,
                         "/dev/stdin is cut short"));
+}
+
+BOOST_AUTO_TEST_CASE(a_size_beside_an_input_file_is_said_to_be_unused) {
+    const std::string run = "runner --dry-run --set plugin=scan --set params.input=floats.npy";
+    BOOST_TEST(mentions(expect(0, run + " --set size=99").err, "the size is not used", "16"));
+    BOOST_TEST(!contains(expect(0, run).err, "not used"));
 }
 
 BOOST_AUTO_TEST_CASE(what_would_be_misread_is_refused_by_name) {

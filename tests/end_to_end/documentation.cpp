@@ -1,4 +1,5 @@
 #include <regex>
+#include <set>
 
 #include "support/checks.hpp"
 #include "text/text.hpp"
@@ -124,14 +125,62 @@ BOOST_FIXTURE_TEST_CASE(the_nightly_recipe_finds_the_commit_that_slowed_a_driver
             .out == "");
 }
 
-BOOST_AUTO_TEST_CASE(links_lead_to_files) {
-    const std::regex link{R"(\]\(([^)#:]+)[)#])"};
+BOOST_AUTO_TEST_CASE(the_schema_takes_every_config_here_and_no_misspelt_one) {
+    int number = 0;
     for (const fs::path& page : pages()) {
+        for (const Block& block : blocks_of(page)) {
+            if (block.language == "yaml" && !contains(block.code, "runs-on:") &&
+                !block.code.starts_with("- "))
+                write(fmt::format("pages/{}.yaml", ++number), block.code);
+        }
+    }
+    const std::string validate = R"sh(runner schema >schema.json
+        validate() { /usr/bin/python3 -c "import json, sys, jsonschema, yaml
+for name in sys.argv[1:]:
+    jsonschema.validate(yaml.safe_load(open(name)), json.load(open('schema.json')))" "$@"; }
+        validate )sh";
+    expect(0, validate + R"("$SOURCE"/configs/{,examples/}*.yaml pages/*)");
+    for (const auto& [config, word] : TextMap{{"plugn: scan", "plugn"},
+                                              {"jobs: [{build: sprv}]", "sprv"},
+                                              {"workload: {steps: [], bufers: {}}", "bufers"}}) {
+        write("bad.yaml", config);
+        BOOST_TEST(mentions(expect(1, validate + "bad.yaml").err, "ValidationError", word));
+    }
+}
+
+/// As GitHub names the headings of a page.
+std::set<std::string> anchors_of(const fs::path& page) {
+    std::set<std::string> anchors;
+    for (const std::string& line : split(read_file(page), "\n")) {
+        if (!line.starts_with('#')) continue;
+        const std::string words =
+            std::regex_replace(lower_case(line), std::regex{"^#+ |[^\\w -]"}, "");
+        anchors.insert(replaced(words, " ", "-"));
+    }
+    return anchors;
+}
+
+BOOST_AUTO_TEST_CASE(links_lead_somewhere_in_the_checkout_and_once_installed) {
+    const std::regex link{R"(\]\(([^)#:]*)(?:#([^)]*))?\))"};
+    const std::regex of_the_checkout{
+        R"(\./dev|\.ci/|[ `(](build/bin|configs|kernels|plugins|runner|tests)/)"};
+    std::vector<fs::path> all = pages();
+    for (const fs::path& page : entries_of(build_root() / "share/doc/clrunner")) {
+        if (page.extension() != ".md") continue;
+        all.push_back(page);
+        for (const std::string& line : split(read_file(page), "\n"))
+            BOOST_TEST(!std::regex_search(line, of_the_checkout), page << ": " << line);
+    }
+    BOOST_TEST(all.size() > pages().size());
+    for (const fs::path& page : all) {
         const std::string text = read_file(page);
         for (std::sregex_iterator found{text.begin(), text.end(), link}, end; found != end;
              ++found) {
-            BOOST_TEST(fs::exists(page.parent_path() / found->str(1)),
-                       page << ": " << found->str(1));
+            const fs::path target =
+                found->length(1) > 0 ? page.parent_path() / found->str(1) : page;
+            BOOST_TEST((fs::exists(target) &&
+                        (found->length(2) == 0 || anchors_of(target).contains(found->str(2)))),
+                       page << ": " << found->str());
         }
     }
 }

@@ -29,7 +29,9 @@ BOOST_AUTO_TEST_CASE(junit_is_well_formed_and_counts_a_regression) {
         return std::string{
             trimmed(expect(0, "xmllint --xpath " + shell_word(path) + " r.xml").out)};
     };
-    BOOST_TEST(query("concat(/*/@tests, /*/@failures, /*/@errors, /*/@skipped)") == "5211");
+    BOOST_TEST(query("concat(/*/@tests, /*/@failures, /*/@errors, /*/*/@skipped)") == "5211");
+    // Jenkins refuses it there.
+    BOOST_TEST(query("count(/*/@skipped)") == "0");
     BOOST_TEST(query("count(/testsuites/testsuite/testcase)") == "5");
     BOOST_TEST(mentions(query("string(//testcase[contains(@name, '/2/')]/failure)"),
                         "slower: kernel 2.00x"));
@@ -46,6 +48,31 @@ BOOST_AUTO_TEST_CASE(csv_has_a_row_per_phase_and_no_formula) {
     BOOST_TEST(mentions(csv, ",kernel,device,5,1000.5,", ",'+<i>|*,", ",\"'=cmd|", "&\"\"]]>"));
 }
 
+BOOST_AUTO_TEST_CASE(csv_ends_with_a_column_for_each_parameter) {
+    std::vector<Record> records{made_record(1, 1e6), made_record(2, 1e6)};
+    records[0].params["type"] = std::string{"u32"};
+    records[1].params["tile"] = std::int64_t{16};
+    store(made_run(3, records));
+    BOOST_TEST(mentions(report("day3 --format csv"), ",notes,params.tile,params.type\r\n",
+                        ",,u32\r\n", ",16,\r\n"));
+}
+
+BOOST_AUTO_TEST_CASE(markdown_fits_github_with_each_cause_once_and_first) {
+    std::vector<Record> records;
+    for (std::uint64_t size = 1; size <= 20'000; ++size) records.push_back(made_record(size, 1e6));
+    for (std::uint64_t size = 30'000; size < 30'010; ++size)
+        records.push_back(
+            made_failure(size, Status::error, "no build\n" + std::string(17'000, 'x')));
+    records.push_back(made_failure(40'000, Status::wrong, "a lone fault"));
+    store(made_run(3, records));
+    BOOST_TEST(report("day3 --format markdown").size() <= 1U << 20U);
+    const std::string comment = report("day3 --format markdown --max-bytes 65536");
+    BOOST_TEST(comment.size() <= 65536U);
+    BOOST_TEST(mentions(comment, "FAILED", "no build", "scan/30009/", "a lone fault", "Left out"));
+    BOOST_TEST(comment.find("no build") == comment.rfind("no build"));
+    BOOST_TEST(mentions(refusal("report day3 --max-bytes 65536"), "for the format markdown"));
+}
+
 BOOST_AUTO_TEST_CASE(markdown_keeps_outside_text_out_of_the_markup) {
     const std::string text = report("day1 day2 --format markdown");
     BOOST_TEST(mentions(text, "### Failures", "\n    ``` @all", "| slower | scan/2/", "=cmd\\|"));
@@ -56,17 +83,21 @@ BOOST_AUTO_TEST_CASE(markdown_keeps_outside_text_out_of_the_markup) {
 
 BOOST_AUTO_TEST_CASE(google_benchmark_json_has_a_row_per_sample_of_passed_cases) {
     const Json json = Json::parse(report("day2 --format gbench"));
-    BOOST_TEST(json["benchmarks"].size() == 10U);
-    const Json row = json["benchmarks"][7];
+    BOOST_TEST(json["benchmarks"].size() == 16U);
+    const Json row = json["benchmarks"][10];
     BOOST_TEST(row["name"] == "scan/2/source/acme-gpu0/kernel");
     BOOST_TEST((row["real_time"] == 2e6 && row["cpu_time"] == 2e6 && row["time_unit"] == "ns"));
+    const Json median = json["benchmarks"][14];
+    BOOST_TEST((median["aggregate_name"] == "median" && median["real_time"] == 2e6));
+    BOOST_TEST(column(Json::parse(report("day2 --format gbench-medians"))["benchmarks"],
+                      "/real_time") == "1000.5 2000000.0");
     BOOST_TEST(
         mentions(json["context"]["cases_without_timings"], "scan/3/source/acme-gpu0 (wrong)"));
 }
 
 BOOST_AUTO_TEST_CASE(html_needs_no_other_file_and_no_text_ends_its_script) {
     const std::string page = report("day1 day2");
-    BOOST_TEST(mentions(page, "\\u003c/script>\\u003cb>", "\"trend\":[1000000,2000000]"));
+    BOOST_TEST(mentions(page, "\\u003c/script>\\u003cb>", "\"kernel\":[1000000,2000000]"));
     BOOST_TEST((!contains(page, " src=") && !contains(page, " href=")));
 }
 

@@ -8,12 +8,16 @@ BOOST_FIXTURE_TEST_SUITE(packaging, Sandbox)
 void expect_working_tree(const Sandbox& sandbox, const std::string& prefix) {
     const Ran ran = sandbox.expect(0, "prefix=$PWD/" + prefix + R"(
         mkdir elsewhere && cd elsewhere
-        strace -f -o calls -e trace=%file env -u POCL_CACHE_DIR PATH=/usr/bin:/bin "$prefix/bin/runner" \
-            "$prefix/share/clrunner/configs/merklize.yaml" --set 'sizes=[2, 2^10]' \
-            --set 'build=[source, spirv]' --out out
+        export PATH=$prefix/bin:/usr/bin:/bin
+        strace -f -o calls -e trace=%file env -u POCL_CACHE_DIR clrunner merklize \
+            --set 'sizes=[2, 2^10]' --set 'build=[source, spirv]' --out out
         if grep -F -e "$SOURCE/" -e "$BUILD/" calls; then exit 1; fi
-        "$prefix/bin/runner" report out --out report.html)");
-    BOOST_TEST(mentions(ran.out, "4 cases: 4 passed"));
+        runner report out --out report.html
+        runner saxpy --set size=99
+        runner transmission --set size=999 --set 'tune={params: {work_group_size: [8, 16]}}' \
+            --set params.host_memory=pinned
+        runner capture --out captured -- runner saxpy --set size=99 --set iterations=1 --no-peak)");
+    BOOST_TEST(mentions(ran.out, "4 cases: 4 passed", "1 case: 1 passed", "winner"));
     sandbox.expect(1, "grep -rlF -e \"$SOURCE/\" -e \"$BUILD/\" " + prefix);
 }
 
@@ -42,6 +46,30 @@ BOOST_AUTO_TEST_CASE(the_debian_package_declares_its_needs_and_works) {
     BOOST_TEST(fs::exists("root/usr/include/clrunner/plugin.hpp"));
     BOOST_TEST(fs::exists("root/usr/lib/cmake/clrunner/clrunner-config.cmake"));
     expect_working_tree(*this, "root/usr");
+    expect(0, "lintian --fail-on error clrunner.deb");
+    const Ran manual = expect(0, "MANWIDTH=200 man --warnings -M root/usr/share/man clrunner");
+    BOOST_TEST(
+        (mentions(manual.out, "--versus", "runner capture", "iterations") && manual.err.empty()),
+        manual.err);
+}
+
+BOOST_AUTO_TEST_CASE(each_shell_completes_commands_options_and_shipped_configs) {
+    const std::map<std::string, std::string> shells{{"bash", R"sh(. <(runner completion bash)
+            try() { COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); _clrunner; echo "${COMPREPLY[@]}"; })sh"},
+                                                    {"zsh", R"sh(runner completion zsh >script
+            try() { zsh -fc 'compdef() {}; _files() {}; compadd() { print -l -- $@ }
+                             . ./script; words=($@) CURRENT=$#; _clrunner' zsh "$@"; })sh"},
+                                                    {"fish", R"sh(runner completion fish >script
+            try() { HOME=$PWD fish -c 'source script; complete -C "$argv"' -- "$@"; })sh"}};
+    for (const auto& [shell, start] : shells) {
+        BOOST_TEST(mentions(expect(0, start + "\ntry clrunner mer").out, "merge", "merklize"),
+                   shell);
+        BOOST_TEST(mentions(expect(0, start + "\ntry runner report --format ju").out, "junit"),
+                   shell);
+        const std::string options = expect(0, start + "\ntry runner report --ma").out;
+        BOOST_TEST((contains(options, "--max-bytes") && !contains(options, "--max-time")),
+                   shell << options);
+    }
 }
 
 BOOST_AUTO_TEST_CASE(a_project_takes_the_sdk_from_a_git_url) {
