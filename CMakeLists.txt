@@ -21,10 +21,13 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
-# For builds that ask for CMAKE_UNITY_BUILD: the linter's and the sanitizers', to save time.
+# A folder compiles as one file, since the libraries' headers take longer than this code does.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set(CMAKE_UNITY_BUILD ON)
+endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wnon-virtual-dtor
-                    $<$<BOOL:${CLRUNNER_WERROR}>:-Werror>)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion
+                    $<$<COMPILE_LANGUAGE:CXX>:-Wnon-virtual-dtor> $<$<BOOL:${CLRUNNER_WERROR}>:-Werror>)
 
 # The build tree has the layout of an installed one, so the runner finds its files in one way.
 # Puts files at `destination` in both.

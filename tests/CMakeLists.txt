@@ -14,14 +14,12 @@ target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC BOOST_TEST_DYN_LINK
                            PRIVATE CLRUNNER_SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC runner_json runner_system Boost::unit_test_framework)
-set_target_properties(test_support PROPERTIES UNITY_BUILD ON)
 
 # One program per folder. Each file holds the suite of its name, which is one test of CTest.
 function(add_suites folder)
     file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
     add_executable(${folder}_tests ${sources})
     target_link_libraries(${folder}_tests PRIVATE test_support ${ARGN})
-    set_target_properties(${folder}_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
     foreach(source IN LISTS sources)
         cmake_path(GET source STEM suite)
         add_test(NAME ${folder}/${suite} COMMAND ${folder}_tests --run_test=${suite})

@@ -207,9 +207,13 @@ cl_int set_argument(cl_kernel kernel, cl_uint index, std::size_t bytes, const vo
     if (const auto known = objects().handles.find(handle); known != objects().handles.end()) {
         argument = known->second;
     } else if (value == nullptr) {
-        argument = {Passed::local, {nullptr, 0, bytes}, ""};
+        argument.passed = Passed::local;
+        argument.region = {nullptr, 0, bytes};
+        argument.text.clear();
     } else {
-        argument = {Passed::value, {}, {static_cast<const char*>(value), bytes}};
+        argument.passed = Passed::value;
+        argument.region = {};
+        argument.text.assign(static_cast<const char*>(value), bytes);
     }
     return code;
 }

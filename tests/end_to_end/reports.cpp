@@ -29,7 +29,7 @@ BOOST_AUTO_TEST_CASE(junit_is_well_formed_and_counts_a_regression) {
         return std::string{
             trimmed(expect(0, "xmllint --xpath " + shell_word(path) + " r.xml").out)};
     };
-    BOOST_TEST(query("concat(/*/@tests, /*/@failures, /*/@errors, /*/*/@skipped)") == "5211");
+    BOOST_TEST(query("concat(/*/@tests, /*/@failures, /*/@errors, sum(//@skipped))") == "5211");
     // Jenkins refuses it there.
     BOOST_TEST(query("count(/*/@skipped)") == "0");
     BOOST_TEST(query("count(/testsuites/testsuite/testcase)") == "5");

@@ -11,7 +11,7 @@ flags+=" -Wno-deprecated-declarations"
 
 CC=clang-19 CXX=clang++-19 cmake -S "$source" -B "$folder" -G Ninja --log-level=WARNING \
     -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="$flags" -DCMAKE_CXX_FLAGS="$flags" \
-    -DCLRUNNER_SPIRV=OFF -DCMAKE_UNITY_BUILD=ON
+    -DCLRUNNER_SPIRV=OFF
 cmake --build "$folder" --parallel "$(nproc)" --target sanitized
 
 ctest --test-dir "$folder" --output-on-failure --label-regex unit

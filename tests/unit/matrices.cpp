@@ -105,7 +105,7 @@ BOOST_AUTO_TEST_CASE(device_selectors) {
                    labels);
     }
     BOOST_TEST(mentions(refused("plugin: scan\ndevice: radeon"), "no device matches 'radeon'",
-                        "1:1  acme-gpu1  Acme Z100", "pocl-opencl-icd"));
+                        "1:1  acme-gpu1  Acme Z100", "Pick by indices"));
     BOOST_TEST(mentions(refused("plugin: scan\ndevice: 1"), "as 1:0"));
     BOOST_TEST(mentions(refused("plugin: scan\ndevice: gpu\nmin_devices: 3"), "has 2 devices"));
 }
