@@ -30,8 +30,12 @@ BOOST_AUTO_TEST_CASE(a_tree_larger_than_the_device_streams_through_little_memory
         "params.input=leaves.bin --json ";
     BOOST_TEST(ended(sh("truncate -s 1G leaves.bin; " + run).json()["results"].at(0), "skipped",
                      "the device"));
-    const Ran ran = expect(0, run + "--set params.overlap=chunks --wrap 'time -f %M -o peak'");
-    BOOST_TEST(std::stoul(read_file("peak")) < 600'000U, ran.err);
+    const Ran ran = expect(0, run +
+                                  "--set params.overlap=chunks --set params.chunk_size=2^18 "
+                                  "--wrap 'time -f %M -o peak'");
+    BOOST_TEST(ended(ran.json()["results"].at(0), "passed"));
+    // In KiB: sixteen chunks of 8 MiB, and the driver with its compiler.
+    BOOST_TEST(std::stoul(read_file("peak")) < 600'000U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
