@@ -94,9 +94,10 @@ BOOST_AUTO_TEST_CASE(an_old_regression_is_dated_and_explained) {
         all("#regressions a")[0].click();
         await settled();
         return {verdict: all("#verdict")[0].className + " " + texts("h1"), open: texts("#regressions td"),
-                steps: texts("#steps td"), marks: drawn("dialog")[1].data};)js");
+                rows: texts("#cases td"), steps: texts("#steps td"), marks: drawn("dialog")[1].data};)js");
     BOOST_TEST(mentions(page["verdict"], "warn OK", "but against earlier runs"));
     BOOST_TEST(mentions(page["open"], "scan/3/", "kernel slower"));
+    BOOST_TEST(mentions(page["rows"], "open regression"));
     BOOST_TEST(mentions(page["steps"], "2026-01-06", "3.00× slower", "1.0 -> 2.0"));
     BOOST_TEST(column(page["marks"], "/x") == "5");
     BOOST_TEST(mentions(page["marks"][0]["tip"], "1.0 -> 2.0"));

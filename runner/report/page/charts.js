@@ -54,7 +54,7 @@ const chart = (label, x, y, datasets) => {
     scales: { x: scaleOf(x), y: scaleOf(y), foot: { axis: "y", display: false, min: 0, max: 1 } },
     interaction: { mode: "point" },
     plugins: {
-      legend: { position: "bottom", labels: { usePointStyle: true, boxWidth: 7, color: colour("text") } },
+      legend: { position: "bottom", labels: { usePointStyle: true, boxWidth: 7, boxHeight: 7, padding: 16, color: colour("text") } },
       tooltip: { callbacks: { title: () => "", label: (/** @type {{raw: Point}} */ { raw }) => raw.tip?.split("\n") } },
     },
     onClick: (/** @type {Event} */ _event, /** @type {{datasetIndex: number, index: number}[]} */ [hit]) => {

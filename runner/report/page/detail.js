@@ -1,7 +1,7 @@
 // All that is known of one case.
 /* global data, html, pagedTable, breakable, command, rowsOf, mainRow, findingsById, go, currentView */
 /* global chart, lineStyle, failureMarks, colour, timeText, rateText, percentText, ratioText */
-/* global stepText, nightText, searchFigure, verdictCell */
+/* global stepText, nightText, searchFigure, verdictCell, changeCell */
 /* exported caseDetail */
 
 /** @type {(phase: string, times: number[], steps: Step[]) => Child} */
@@ -34,10 +34,11 @@ const caseHistory = (result) => {
 
 /** @type {(rows: Row[]) => Child} */
 const phaseTable = (rows) => rows[0].phase === "" ? "" :
-  pagedTable(["Phase", "Time", "Spread", "Bytes", "Items", "Ratio"], rows, 100, ({ result, phase, ns, spread, bytesPerS, itemsPerS, unit }) => {
-    const ratio = result.versus?.phases[phase] ?? result.changes?.[phase];
+  pagedTable(["Phase", "Time", "Spread", "Bytes", "Items", "Ratio"], rows, 100, (row) => {
+    const { result, phase, ns, spread, bytesPerS, itemsPerS, unit } = row;
+    const ratio = result.versus?.phases[phase];
     return [phase, timeText(ns), percentText(spread), bytesPerS > 0 ? rateText(bytesPerS, "B/s") : "",
-      itemsPerS > 0 ? `${rateText(itemsPerS, "")} ${unit}/s` : "", ratio ? verdictCell(ratio, ratioText(ratio)) : ""];
+      itemsPerS > 0 ? `${rateText(itemsPerS, "")} ${unit}/s` : "", ratio ? verdictCell(ratio, ratioText(ratio)) : changeCell(row)];
   });
 
 /** @type {(id: string) => Child[]} */

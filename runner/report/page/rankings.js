@@ -33,19 +33,21 @@ const versusSection = (rows) => {
 /** @type {(ranked: Ranked[], effects: [string, number][]) => Child[]} */
 const ranking = (ranked, effects) => {
   const [best, ...others] = ranked;
-  const lead = others.some(({ tied }) => tied) ? "tied" : "winner";
+  /** @type {(each: Ranked) => string} */
+  const tie = ({ tied, ns }) => (!tied ? "" : ns < 1.05 * best.ns ? "tied" : "too noisy to tell");
+  const lead = others.map(tie).find(Boolean) ?? "winner";
   const table = pagedTable(["Values", "Time", "Margin", ""], ranked, 5, (each) => [
     each.id ? caseLink(each.id, each.values) : each.values,
     timeText(each.ns),
     each === best ? "" : `${each.ns < best.ns ? "-" : "+"}${percentText(Math.abs(each.ns / best.ns - 1))}`,
-    html("span", { class: "good" }, each === best ? lead : each.tied ? "tied" : ""),
+    html("span", { class: each === best ? "good" : "faint" }, each === best ? lead : tie(each)),
   ]);
   const strongest = Math.max(0.02, ...effects.map(([, ratio]) => Math.log(ratio)));
   const bars = effects.sort((a, b) => b[1] - a[1]).flatMap(([name, ratio]) =>
     [html("span", {}, name), html("meter", { max: strongest, value: Math.log(ratio), "aria-label": name }), html("span", {}, `${ratio.toFixed(2)}×`)]);
   if (bars.length === 0) return [table];
-  return [table, html("p", { class: "faint" }, "Each one's effect: the best time with another value, over the best."),
-    html("div", { class: "effects" }, ...bars)];
+  return [table, html("div", {}, html("p", { class: "faint" }, "Each one's effect: the best time with another value, over the best."),
+    html("div", { class: "effects" }, ...bars))];
 };
 
 /** @type {(trials: number[]) => Child} */
@@ -66,8 +68,9 @@ const trialsChart = (trials) => {
 const searchFigure = (title, { tried, space, failed, gain, top, effects, trials }) =>
   html("figure", { class: "search" }, html("h3", {}, title),
     html("p", {}, `${tried} of ${space} tried, ${failed} failed.`,
-      gain > 0 ? ` The best is ${gain.toFixed(2)}× as fast as the default.` : ""),
-    ...(top.length > 0 ? ranking(top, Object.entries(effects)) : []), trialsChart(trials));
+      gain > 0 ? ` The winner is ${gain.toFixed(2)}× as fast as the default.` : "",
+      top.length > 1 ? " Each time is that of its trial; a final in turns chose the winner." : ""),
+    html("div", { class: "parts" }, ...(top.length > 0 ? ranking(top, Object.entries(effects)) : []), trialsChart(trials)));
 
 /** @type {(rivals: StoredCase[]) => HTMLElement} */
 const sweepFigure = (rivals) => {

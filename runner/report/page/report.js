@@ -11,7 +11,7 @@ const headline = ({ verdict, exitCode, findingsSummary, started, comparison }) =
   return html("header", { id: "verdict", class: tone },
     html("h1", {}, doubt ? `${verdict}; but against earlier runs, ${findingsSummary}` : verdict),
     html("p", { class: "faint" }, `clrunner, started ${started}; exit code ${exitCode}.`,
-      comparison && ` Against the runs before it, ${comparison}.`));
+      comparison && !findingsSummary ? ` Against the runs before it, ${comparison}.` : ""));
 };
 
 const filterBox = html("input", {

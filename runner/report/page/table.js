@@ -1,6 +1,7 @@
 // Every phase of every case, sorted.
 /* global data, html, svg, section, pagedTable, caseLink, go, verdictCell, timeText, rateText, percentText */
-/* exported casesSection */
+/* global findingsById */
+/* exported casesSection, changeCell */
 
 /** @typedef {{title: string, key?: (row: Row) => string | number | undefined, cell: (row: Row) => Child}} Column */
 
@@ -29,9 +30,14 @@ const sparkline = ({ result, phase }) => {
 const numberColumn = (title, of, text) =>
   ({ title, key: (row) => of(row) || undefined, cell: (row) => (of(row) > 0 ? text(of(row)) : "") });
 
-/** @type {(row: Row) => Child} */
+/**
+ * Against the last few runs, which may have it too, an older regression looks like no change.
+ * @type {(row: Row) => Child}
+ */
 const changeCell = ({ result, phase }) => {
   const change = result.changes?.[phase];
+  const open = findingsById.get(result.id)?.find((finding) => finding.kind === "slower" && finding.phase === phase);
+  if (open && change?.verdict !== "slower") return html("span", { class: "bad", title: open.detail }, "open regression");
   return change ? verdictCell(change, `${change.ratio.toFixed(2)}×`) : "";
 };
 

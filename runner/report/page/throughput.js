@@ -42,10 +42,12 @@ const throughputChart = (rows, phase) => {
     return { x: Math.log2(size), y, id, tip: `${id}\n${y ? `${timeText(row.ns)}, ${rateText(y, measure.unit)}` : status}` };
   };
   const lines = [...groupBy(rows, lineOf)];
+  // A legend cannot wrap an entry, so what all the lines share stands above the chart.
+  const shared = lines[0][0].split(" ").filter((word) => lines.length > 1 && lines.every(([name]) => name.split(" ").includes(word)));
   const byDevice = new Set(rows.map(({ setup }) => setup.device)).size === lines.length;
   /** @type {Series[]} */
-  const series = lines.map(([label, line], i) => ({
-    label,
+  const series = lines.map(([name, line], i) => ({
+    label: name.split(" ").filter((word) => !shared.includes(word)).join(" ") || "default",
     data: line.map(point).sort((a, b) => a.x - b.x),
     ...lineStyle(i, byDevice ? devices.indexOf(line[0].setup.device) : i),
     ...(line.length > 100 && { pointRadius: 1 }),
@@ -58,10 +60,11 @@ const throughputChart = (rows, phase) => {
     });
   }
   const failed = rows.filter(({ phase: name, result }) => name === "" && result.status !== "skipped");
-  return chart(`${timed.setup.job}: ${phase} ${measure.title} against size`,
-    { title: `size in ${timed.setup.sizeUnit}`, text: (x) => sizeText(2 ** x, timed.setup.sizeUnit), ticks, range },
+  const drawing = chart(`${timed.setup.job}: ${phase} ${measure.title} against size`,
+    { title: timed.setup.sizeUnit ? `size in ${timed.setup.sizeUnit}` : "size", text: (x) => sizeText(2 ** x, timed.setup.sizeUnit), ticks, range },
     { title: `${phase} ${measure.title}`, text: (rate) => rateText(rate, measure.unit), log: true },
     [...series, ...failureMarks(failed.map(point))]);
+  return html("div", {}, html("span", { class: "faint prose" }, shared.join(" ")), drawing);
 };
 
 /** @type {(job: string, ofJob: Row[]) => HTMLElement} */
@@ -89,7 +92,8 @@ const throughputFigure = (job, ofJob) => {
 
 /** @type {(rows: Row[]) => Child} */
 const throughputSection = (rows) => {
-  const jobs = [...groupBy(rows, ({ setup }) => setup.job)].filter(([, ofJob]) => ofJob.some(({ ns }) => ns > 0));
+  const jobs = [...groupBy(rows, ({ setup }) => setup.job)].filter(([, ofJob]) =>
+    ofJob.some(({ ns }) => ns > 0) && ofJob.some(({ result }) => result !== ofJob[0].result));
   if (jobs.length === 0) return "";
   const grid = html("div", { class: "figures" });
   return section("charts", "Throughput", grid, appendInPages(grid, jobs, 6, ([job, ofJob]) => throughputFigure(job, ofJob)));
