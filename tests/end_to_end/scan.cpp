@@ -52,7 +52,7 @@ BOOST_AUTO_TEST_CASE(broken_kernels_are_wrong) {
     };
     for (const char* type : {"f32", "u32", "i32", "u64", "i64"}) {
         BOOST_TEST(ended(run("NONE", type), "passed"));
-        BOOST_TEST(ended(run("NO_OP", type), "wrong", "sum[0] is"));
+        BOOST_TEST(ended(run("NO_OP", type), "wrong", "sum[0] is", "never written"));
         BOOST_TEST(ended(run("DROPPED_TAIL", type), "wrong", "sum[999] is"));
         BOOST_TEST(ended(run("SWAPPED_BLOCKS", type), "wrong", "sum[16] is"));
     }
