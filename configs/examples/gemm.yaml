@@ -1,4 +1,4 @@
-# A matrix product to tune. On a CPU, try --set size=256.
+# A matrix product to tune. On a CPU, try --set size=256 --set tune.trials=20.
 size: 4096
 tune:
   params:                     # the first of each is its default

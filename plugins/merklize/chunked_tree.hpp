@@ -143,9 +143,11 @@ private:
         return leaves_.part(place_on_host(chunk), shape_.leaves);
     }
 
-    clr::HostArray<Node> fetch_leaves(const clr::Context& context, std::uint64_t chunk) const {
-        if (shape_.streams) read_leaves(context, leaves_of(chunk), chunk * shape_.leaves);
-        return leaves_of(chunk);
+    [[nodiscard]] clr::HostArray<Node> fetch_leaves(const clr::Context& context,
+                                                    std::uint64_t chunk) const {
+        const clr::HostArray<Node> leaves = leaves_of(chunk);
+        if (shape_.streams) read_leaves(context, leaves.subspan(0), chunk * shape_.leaves);
+        return leaves;
     }
 
     /// Of the level on which each chunk has `count` nodes.

@@ -38,7 +38,8 @@ struct ReportOptions {
 const Format& chosen_format(const ReportOptions& options) {
     for (const Format& format : formats) {
         if (options.format.empty() ? lower_case(options.out).ends_with(format.extension)
-                                   : folded(options.format) == folded(format.name)) {
+                                   : folded(options.format) == folded(format.name) ||
+                                         "." + lower_case(options.format) == format.extension) {
             return format;
         }
     }

@@ -10,6 +10,9 @@
 namespace runner {
 
 std::string ratio_with_interval(const PhaseVerdict& phase) {
+    constexpr double widest = 1e4;
+    if (phase.high > widest * phase.low)
+        return fmt::format("{:#.3g}x (no useful interval)", phase.ratio);
     return fmt::format("{:#.3g}x ({:#.3g} to {:#.3g})", phase.ratio, phase.low, phase.high);
 }
 

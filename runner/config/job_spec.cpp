@@ -58,8 +58,26 @@ NodePtr assignment_as_map(const std::string& assignment) {
     const bool is_yaml = text.find_first_of("[{'\"") == 0;
     const NodePtr value = is_yaml ? parse_yaml(text, place.origin, false)
                                   : make_node({Node::Kind::scalar, place, text});
-    if (!folded(key).starts_with("params.")) return one_entry_map(place, key, value);
-    return one_entry_map(place, "params", one_entry_map(place, key.substr(7), value));
+    const std::size_t dot = key.find('.');
+    const std::string outer = folded(key.substr(0, dot));
+    if (dot == std::string::npos || (outer != "params" && outer != "tune"))
+        return one_entry_map(place, key, value);
+    return one_entry_map(place, outer, one_entry_map(place, key.substr(dot + 1), value));
+}
+
+/// A `tune` that holds only a budget changes that of the search below it; any other replaces it.
+NodePtr tune_over(const NodePtr& lower, const NodePtr& upper) {
+    const bool only_budget =
+        !upper->entries.empty() && std::ranges::all_of(upper->entries, [](const Entry& entry) {
+            return entry.key == "trials" || entry.key == "time";
+        });
+    if (!lower || lower->kind != Node::Kind::map || !only_budget) return upper;
+    Node both = *lower;
+    std::erase_if(both.entries, [&](const Entry& entry) {
+        return std::ranges::count(upper->entries, entry.key, &Entry::key) > 0;
+    });
+    both.entries.insert(both.entries.end(), upper->entries.begin(), upper->entries.end());
+    return make_node(std::move(both));
 }
 
 }  // namespace
@@ -93,7 +111,8 @@ std::map<std::string, ParameterSpec> JobSpec::params(bool keep_case) const {
 void JobSpec::overlay(const JobSpec& upper) {
     if (upper.find("plugin")) settings.erase("workload");
     if (upper.find("workload")) settings.erase("plugin");
-    for (const auto& [key, value] : upper.settings) settings[key] = value;
+    for (const auto& [key, value] : upper.settings)
+        settings[key] = key == "tune" ? tune_over(find(key), value) : value;
     param_layers.insert(param_layers.end(), upper.param_layers.begin(), upper.param_layers.end());
     driver_layers.insert(driver_layers.end(), upper.driver_layers.begin(),
                          upper.driver_layers.end());

@@ -26,6 +26,8 @@ const std::map<std::string, Function>& functions() {
         OF_ONE(cos),
         OF_ONE(tanh),
         {"pow", {2, 2, [](const double* x, int) { return std::pow(x[0], x[1]); }}},
+        {"clamp",
+         {3, 3, [](const double* x, int) { return std::fmin(std::fmax(x[0], x[1]), x[2]); }}},
         {"min",
          {2, SIZE_MAX,
           [](const double* x, int count) {

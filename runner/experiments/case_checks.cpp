@@ -1,5 +1,7 @@
 #include "experiments/case_checks.hpp"
 
+#include "text/text.hpp"
+
 #include <algorithm>
 
 namespace runner {
@@ -51,7 +53,14 @@ void CaseChecks::vary(const Case& which) {
         expect_pass("every iteration verified, with no warm-up", varied(each, "verify", "every"));
     }
     expect_pass("an out-of-order queue", varied(which, "queue", "out_of_order"));
-    expect_pass("a SPIR-V build", varied(which, "build", "spirv"));
+    const Record from_module = measure_single(workers_, varied(which, "build", "spirv"));
+    CheckResult finding = finding_for("a SPIR-V build", from_module);
+    if (from_module.status == Status::wrong) {
+        finding.detail = first_line(finding.detail) +
+                         "\nThis build has another compiler. If the difference is one of rounding, "
+                         "the tolerance is too tight for other drivers too";
+    }
+    report_(finding);
     repeat(which);
 }
 

@@ -60,9 +60,11 @@ Judgement judge(const RunRequest& request, const PlannedRun& run, const RunEndin
         causes.push_back(trouble_summary(*ending.standing));
     }
     if (ending.comparison && ending.comparison->got_worse()) {
-        std::vector<Finding> found = findings_of(*ending.comparison);
-        causes.push_back(findings_summary(found) + " in this run");
-        add_findings(judgement.findings, std::move(found));
+        const auto standing = static_cast<std::ptrdiff_t>(judgement.findings.size());
+        add_findings(judgement.findings, findings_of(*ending.comparison));
+        const std::vector<Finding> fresh{judgement.findings.begin() + standing,
+                                         judgement.findings.end()};
+        if (!fresh.empty()) causes.push_back(findings_summary(fresh) + " in this run");
     }
     if (request.fail_slower && ending.tally.lost_versus > 0)
         causes.push_back(counted(ending.tally.lost_versus, "side") + " slower than the first");

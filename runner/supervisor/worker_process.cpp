@@ -39,6 +39,12 @@ bool read_available(const Descriptor& from, std::string& to) {
     return got > 0 || (got < 0 && (errno == EAGAIN || errno == EINTR));
 }
 
+/// Sends what the socket takes at once.
+std::string_view unsent(int socket, std::string_view bytes) {
+    const ssize_t sent = send(socket, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    return sent > 0 ? bytes.substr(static_cast<std::size_t>(sent)) : bytes;
+}
+
 }  // namespace
 
 WorkerProcess::WorkerProcess(const Driver& driver, const std::string& wrap)
@@ -142,11 +148,7 @@ std::optional<std::string> WorkerProcess::exchange(std::string_view outgoing, De
         if (watched[0].revents != 0) throw Interrupted{};
         spend(deadline, seconds_since(std::exchange(last_look, Clock::now())));
         const bool ended = has_ended();
-        if ((watched[1].revents & POLLOUT) != 0) {
-            const ssize_t sent =
-                send(channel_.get(), outgoing.data(), outgoing.size(), MSG_NOSIGNAL);
-            if (sent > 0) outgoing.remove_prefix(static_cast<std::size_t>(sent));
-        }
+        if ((watched[1].revents & POLLOUT) != 0) outgoing = unsent(channel_.get(), outgoing);
         channel_open = channel_open && read_available(channel_, received_);
         read_output();
         if (output_bytes_ > flood_bytes) {

@@ -23,7 +23,10 @@ void LinePattern::add(std::string_view output) {
         if (found_) return;
         if (character == '\n' || character == '\r') {
             end_line();
-        } else if ((line_ += character).size() == longest) {
+            continue;
+        }
+        line_ += character;
+        if (line_.size() == longest) {
             const std::string end = line_.substr(longest - longest / 4);
             end_line();
             line_ = end;

@@ -31,6 +31,13 @@ BOOST_AUTO_TEST_CASE(json_has_the_ratio_and_its_interval) {
     BOOST_TEST((phase["interval"][0] < 1.5 && phase["interval"][1] > 1.5));
 }
 
+BOOST_AUTO_TEST_CASE(a_time_near_the_clocks_tick_gets_no_absurd_interval) {
+    store(made_run(1, {made_record(1, 90)}));
+    store(made_run(2, {made_record(1, 210)}));
+    expect(0, R"(sed -i 's/"type":"gpu"/"type":"cpu"/' day?/results.jsonl)");
+    BOOST_TEST(mentions(expect(0, "runner compare day1 day2").out, "2.33x (no useful interval)"));
+}
+
 BOOST_AUTO_TEST_CASE(across_devices) {
     store(made_run(1, {made_record(1, 1e6, "a-gpu0"), made_record(1, 3e6, "b-gpu0")}));
     store(made_run(2, {made_record(1, 2e6, "c-gpu0")}));
@@ -72,7 +79,7 @@ BOOST_AUTO_TEST_CASE(a_history_is_red_until_it_is_mended_or_accepted) {
     };
     BOOST_TEST(night(0, 50).starts_with("OK: "));
     for (int i = 0; i < 12; ++i)
-        BOOST_TEST(mentions(night(1, 700).substr(0, 80), "FAILED: 1 case slower than accepted"));
+        BOOST_TEST(night(1, 700).starts_with("FAILED: 1 case slower than accepted; 1 case: "));
     night(0, 50);
     night(1, 200);
     expect(1, "runner history h");

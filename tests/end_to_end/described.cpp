@@ -137,6 +137,21 @@ BOOST_AUTO_TEST_CASE(only_a_verified_result_is_saved_unless_none_is_asked_for) {
     BOOST_TEST(read_values<float>("x.bin") == (std::vector<float>{3, 6}));
 }
 
+BOOST_AUTO_TEST_CASE(check_says_that_a_second_compiler_may_round_otherwise) {
+    write("k.cl", R"(kernel void k(global float* x) {
+        x[0] = 1;
+        #ifdef __SPIR__
+        x[0] += FLT_EPSILON;
+        #endif
+    })");
+    write("c.yaml",
+          "workload: {source: k.cl, buffers: {x: {type: float, count: 1, expect: 1}}, "
+          "steps: [{launch: k, args: [x], global: 1}]}");
+    const std::string said = expect(1, "runner check c.yaml").out;
+    BOOST_TEST(mentions(said, "FAILED   a SPIR-V build", "rounding"));
+    BOOST_TEST(!contains(said, "build: source"));
+}
+
 BOOST_AUTO_TEST_CASE(an_edit_acts_at_once_changes_the_digest_and_stops_a_resume) {
     write("k.cl", "#include \"h.h\"\n" + read_file("k.cl"));
     write("h.h", "");

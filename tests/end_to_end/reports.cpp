@@ -73,6 +73,14 @@ BOOST_AUTO_TEST_CASE(markdown_fits_github_with_each_cause_once_and_first) {
     BOOST_TEST(mentions(refusal("report day3 --max-bytes 65536"), "for the format markdown"));
 }
 
+BOOST_AUTO_TEST_CASE(markdown_says_when_a_run_that_passed_falls_short_of_earlier_ones) {
+    store(made_run(3, {made_record(1, 1000.5), made_record(2, 1e6)}));
+    BOOST_TEST(
+        report("day1 day3 --format md")
+            .starts_with(
+                "## clrunner: OK: 2 cases: 2 passed; but against earlier runs, 1 case vanished\n"));
+}
+
 BOOST_AUTO_TEST_CASE(markdown_keeps_outside_text_out_of_the_markup) {
     const std::string text = report("day1 day2 --format markdown");
     BOOST_TEST(mentions(text, "### Failures", "\n    ``` @all", "| slower | scan/2/", "=cmd\\|"));

@@ -14,7 +14,7 @@ void try_input(std::string_view bytes) {
         std::ofstream{night / records_file, std::ios::binary} << bytes;
     }
     const Warn ignore = [](const std::string& /*warning*/) {};
-    const Report report = gather_report({"old", "new"}, ignore);
+    const Report report = gather_report({"old", "new"}, Samples::kept, ignore);
     for (const auto render :
          {html_report, csv_report, junit_report, markdown_report, gbench_report}) {
         require(is_utf8(render(report)));

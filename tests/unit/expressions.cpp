@@ -36,6 +36,7 @@ BOOST_AUTO_TEST_CASE(operators_and_functions) {
                                        {"not 0 && !(a > N)", 1},
                                        {"N > 9 ? 1 : N > 5 ? 2 : 3", 2},
                                        {"min(N, a, 3)", 2.5},
+                                       {"clamp(-1, 0, N) + clamp(9, 0, N)", 7},
                                        {"round(a) + floor(-a)", 0},
                                        {"log2(size)", 10},
                                        {"length(x) * sizeof(real) + sizeof(int3)", 56},

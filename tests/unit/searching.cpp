@@ -52,6 +52,17 @@ BOOST_AUTO_TEST_CASE(where_drops_cases_and_tuned_values_leave_the_id) {
     BOOST_TEST(!matrix(tuned, {"params.a=4", "params.b=1"}).cases.at(0).job->tune);
 }
 
+BOOST_AUTO_TEST_CASE(a_budget_alone_changes_the_search_below_it) {
+    const std::string tuned =
+        std::string{tunable} + "tune: {params: {a: 1..8, b: 1..8}, trials: 9}";
+    const auto search = [&](const Texts& set) { return *matrix(tuned, set).cases.at(0).job->tune; };
+    const TuneSpec brief = search({"tune.trials=3", "Tune.Time=1m"});
+    BOOST_TEST((brief.axes.size() == 2 && brief.trials == 3 && brief.seconds == 60));
+    BOOST_TEST(search({"tune={time: 1s}"}).trials == 9U);
+    BOOST_TEST(search({"tune={params: {a: 1..2, b: 1..2}}"}).axes.at(0).values.size() == 2U);
+    BOOST_TEST(mentions(refused(tuned, {"tune.trails=3"}), "did you mean 'trials'"));
+}
+
 BOOST_AUTO_TEST_CASE(a_search_that_makes_no_sense_is_refused_at_its_place) {
     for (const auto& [rest, part] :
          TextMap{{"tune: {params: {a: 1..8, b: 1..8}, where: a > 8}", "leaves none of the 16"},
