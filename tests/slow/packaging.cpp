@@ -55,6 +55,7 @@ BOOST_AUTO_TEST_CASE(the_debian_package_declares_its_needs_and_works) {
 
 BOOST_AUTO_TEST_CASE(each_shell_completes_commands_options_and_shipped_configs) {
     const std::map<std::string, std::string> shells{{"bash", R"sh(. <(runner completion bash)
+            compopt() { :; }
             try() { COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); _clrunner; echo "${COMPREPLY[@]}"; })sh"},
                                                     {"zsh", R"sh(runner completion zsh >script
             try() { zsh -fc 'compdef() {}; _files() {}; compadd() { print -l -- $@ }
