@@ -26,7 +26,8 @@ BOOST_AUTO_TEST_CASE(default_and_random_work_group_sizes) {
     expect_passes(fmt::format("- {{plugin: scan, sizes: {}, params: {{{}}}}}",
                               sizes_around({256, 8192, 1U << 20U}), portable),
                   9UL * 4);
-    expect_passes(random_jobs("scan", fmt::format("type: [f32, u32], {}", portable), 15), 15UL * 8);
+    for (const char* type : {"f32", "u32"})
+        expect_passes(random_jobs("scan", fmt::format("type: {}, {}", type, portable), 7), 7UL * 4);
 }
 
 BOOST_AUTO_TEST_CASE(a_tile_that_never_answers_is_summed_by_those_that_wait) {

@@ -14,7 +14,7 @@ CC=clang-19 CXX=clang++-19 cmake -S "$source" -B "$folder" -G Ninja --log-level=
     -DCLRUNNER_SPIRV=OFF
 cmake --build "$folder" --parallel "$(nproc)" --target sanitized
 
-ctest --test-dir "$folder" --output-on-failure --label-regex unit
+ctest --test-dir "$folder" --output-on-failure --parallel "$(nproc)" --label-regex unit
 # The fake driver frees nothing, and a worker's signal must reach its supervisor.
 ASAN_OPTIONS=detect_leaks=0:handle_segv=0 ctest --test-dir "$folder" --output-on-failure \
     --parallel "$(nproc)" --tests-regex 'bad_plugins|command_line|comparing|merging|reports|resuming'
