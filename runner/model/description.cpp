@@ -17,4 +17,20 @@ std::vector<std::string> data_files(const Description& description) {
     return files;
 }
 
+LaunchProgram launch_program(const StepSpec& launch, const Description& description,
+                             LaunchProgram of_job) {
+    LaunchProgram program = std::move(of_job);
+    if (launch.build_options) {
+        program.options = *launch.build_options;
+        program.include_root = description.folder;
+    }
+    if (!launch.source.empty()) {
+        program.file = launch.source;
+    } else if (program.file.empty()) {
+        program.file = description.source;
+        program.code = description.code;
+    }
+    return program;
+}
+
 }  // namespace runner

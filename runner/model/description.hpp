@@ -122,6 +122,17 @@ struct Description {
     std::string unit = "items";
 };
 
+struct LaunchProgram {
+    std::string file{};
+    std::string options{};
+    std::string include_root{};
+    std::string code{};  ///< If not empty, the source itself, which lies in `file`.
+};
+
+/// What a launch builds. `of_job` holds what the job's settings ask for; a reference takes none.
+LaunchProgram launch_program(const StepSpec& launch, const Description& description,
+                             LaunchProgram of_job);
+
 /// Calls `visit` for each step, and for each in its loops.
 void for_each_step(const std::vector<StepSpec>& steps, const auto& visit) {
     for (const StepSpec& step : steps) {

@@ -46,25 +46,21 @@ std::vector<Case> with_each_program(const Case& which) {
 
 /// Every program that the case builds. Only the values of its defines can name a header.
 std::vector<SourceRequest> programs_of(const Description& description, const SourceRequest& asked) {
-    SourceRequest own{.file = description.source, .code = description.code};
-    for (const DefineSpec& define : description.defines) own.prelude += define.value.text + "\n";
+    std::string prelude;
+    for (const DefineSpec& define : description.defines) prelude += define.value.text + "\n";
     std::map<std::string, SourceRequest> programs;
     for (const auto* steps : {&description.steps, &description.reference}) {
+        LaunchProgram of_job;
+        if (steps == &description.steps) of_job = {asked.file, asked.options, asked.include_root};
         for_each_step(*steps, [&](const StepSpec& step) {
             if (step.kind != StepKind::launch) return;
-            const bool under_test = steps == &description.steps;
-            SourceRequest request = own;
-            const fs::path other =
-                !step.source.empty() || !under_test ? fs::path{step.source} : asked.file;
-            if (!other.empty()) request = {.file = other, .prelude = own.prelude};
-            request.options = step.build_options.value_or(under_test ? asked.options : "");
-            request.include_root =
-                step.build_options ? fs::path{description.folder} : asked.include_root;
-            programs.emplace(request.file.string() + "\n" + request.options, request);
+            const LaunchProgram own = launch_program(step, description, of_job);
+            programs.emplace(
+                own.file + "\n" + own.options,
+                SourceRequest{own.file, own.options, own.include_root, {}, prelude, own.code});
             for (const auto& [source, options] : step.link)
-                programs.emplace(
-                    source + "\n" + options,
-                    SourceRequest{source, options, description.folder, {}, own.prelude});
+                programs.emplace(source + "\n" + options,
+                                 SourceRequest{source, options, description.folder, {}, prelude});
         });
     }
     std::vector<SourceRequest> all;

@@ -30,19 +30,15 @@ ProgramRequest program_of(const StepSpec& launch, const Layout& layout, const Se
     const Description& description = layout.description;
     ProgramRequest request{.prelude = layout.prelude, .compiles = true};
     if (settings != nullptr) request = with_settings(request, *settings);
-    if (launch.build_options) {
-        request.options = *launch.build_options;
-        request.include_root = description.folder;
-    }
+    LaunchProgram program = launch_program(
+        launch, description, {request.replacement, request.options, request.include_root});
+    request.replacement = std::move(program.file);
+    request.options = std::move(program.options);
+    request.include_root = program.include_root;
+    request.code = std::move(program.code);
+    if (!request.code.empty()) request.code_line = description.code_line;
     request.link = launch.link;
     request.link_root = description.folder;
-    if (!launch.source.empty()) {
-        request.replacement = launch.source;
-    } else if (request.replacement.empty()) {
-        request.replacement = description.source;
-        request.code = description.code;
-        request.code_line = description.code_line;
-    }
     // The job's `build` is about the job's own kernel, and a module has no other way.
     const bool own_file = settings == nullptr || !launch.source.empty();
     if (own_file && request.build == Build::source && is_module_path(request.replacement))
