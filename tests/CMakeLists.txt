@@ -34,7 +34,8 @@ add_suites(end_to_end runner_results)
 add_suites(slow runner_results)
 # The longest start first, so that no core idles at the end.
 set_tests_properties(end_to_end/scan end_to_end/documentation end_to_end/reports unit/verdicts
-                     slow/large_sizes slow/packaging slow/three_drivers PROPERTIES COST 100)
+                     slow/fixed_order slow/large_sizes slow/packaging slow/three_drivers
+                     PROPERTIES COST 100)
 
 add_test(NAME slow/sanitized COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/slow/sanitized.sh"
                                      "${PROJECT_BINARY_DIR}/sanitized" 5)

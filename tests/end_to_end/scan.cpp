@@ -26,8 +26,7 @@ BOOST_AUTO_TEST_CASE(default_and_random_work_group_sizes) {
     expect_passes(fmt::format("- {{plugin: scan, sizes: {}, params: {{{}}}}}",
                               sizes_around({256, 8192, 1U << 20U}), portable),
                   9UL * 4);
-    for (const char* type : {"f32", "u32"})
-        expect_passes(random_jobs("scan", fmt::format("type: {}, {}", type, portable), 7), 7UL * 4);
+    expect_passes(random_jobs("scan", fmt::format("type: [f32, u32], {}", portable), 15), 15UL * 8);
 }
 
 BOOST_AUTO_TEST_CASE(a_tile_that_never_answers_is_summed_by_those_that_wait) {
@@ -152,28 +151,6 @@ BOOST_AUTO_TEST_CASE(wide_and_signed_integers_wrap) {
     write_values<std::int64_t>("in.bin", {-5, INT64_MAX, 7});
     BOOST_TEST(record_of("{plugin: scan, params: {type: i64, input: in.bin}}")["outputs"]["last"] ==
                "-9223372036854775807");
-}
-
-BOOST_AUTO_TEST_CASE(a_fixed_order_gives_the_same_bits_whatever_the_schedule) {
-    write("c.yaml",
-          "{plugin: scan, size: 300_007, iterations: 2, verify: every, params: {order: fixed, "
-          "work_group_size: 32}}");
-    const bool nvidia = contains(records("c.yaml").at(0)["device"]["label"], "nvidia");
-    for (const char* variant : {"multi_pass", "single_pass", nvidia ? "single_pass_ptx" : "cpu"}) {
-        for (const char* type : {"f32", "f64"}) {
-            // PoCL takes long to compile this one.
-            if (!nvidia && fmt::format("{} {}", variant, type) == "single_pass f64") continue;
-            expect(0,
-                   fmt::format(R"(run="runner c.yaml --set params.variant={} --set params.type={}"
-                POCL_MAX_PTHREAD_COUNT=1 $run --set params.output=a.bin --set build_options=-DBATCH=4
-                POCL_MAX_PTHREAD_COUNT=7 $run --set params.output=b.bin --set 'build_options=-DBATCH=4 -DPATIENCE=0'
-                cmp a.bin b.bin)",
-                               variant, type));
-        }
-    }
-    expect_passes("- {plugin: scan, sizes: " + sizes_around({2, 64, 8192, 8256, 40'000}) +
-                      ", params: {order: fixed, variant: single_pass, work_group_size: [1, 5]}}",
-                  30);
 }
 
 BOOST_AUTO_TEST_CASE(sums_that_differ_between_launches_are_no_fixed_order) {
