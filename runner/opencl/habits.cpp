@@ -73,10 +73,7 @@ DriverHabits find_habits(const cl::Context& context, const cl::Device& device) {
     trials.push_back(try_a_fill(queue, buffer));
 
     DriverHabits habits;
-    // Oclgrind runs them within clFlush, which no trial could tell from a quick GPU.
-    const cl::Platform platform{device.getInfo<CL_DEVICE_PLATFORM>()};
-    habits.runs_at_once = platform.getInfo<CL_PLATFORM_NAME>() == "Oclgrind" ||
-                          std::ranges::count(trials, true, &TimedCommand::ran_at_once) >= 2;
+    habits.runs_at_once = std::ranges::count(trials, true, &TimedCommand::ran_at_once) >= 2;
     std::size_t tick_ns = 0;
     clGetDeviceInfo(device(), CL_DEVICE_PROFILING_TIMER_RESOLUTION, sizeof(tick_ns), &tick_ns,
                     nullptr);

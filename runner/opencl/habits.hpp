@@ -10,7 +10,7 @@ namespace runner {
 struct DriverHabits {
     /// Why its events' timestamps cannot be real; "" if they can.
     std::string false_timestamps;
-    /// It runs a command within the call that enqueues or flushes it, and hangs on a user event.
+    /// It runs each command within the call that enqueues it. Such drivers hang on a user event.
     bool runs_at_once = false;
 };
 

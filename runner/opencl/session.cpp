@@ -21,7 +21,8 @@ Timeline& Session::timeline(Queue kind) {
         throw CaseFailure{Status::skipped, "the device has no {} queue with profiling",
                           name_of(kind)};
     }
-    const bool holds_back = !habits().runs_at_once;
+    // Oclgrind runs commands within clFlush, which no trial could tell from a quick GPU.
+    const bool holds_back = !habits().runs_at_once && !device().is_oclgrind();
     return timelines_.try_emplace(kind, context_, handle_, properties, holds_back).first->second;
 }
 

@@ -207,6 +207,7 @@ cl_int set_argument(cl_kernel kernel, cl_uint index, std::size_t bytes, const vo
     if (const auto known = objects().handles.find(handle); known != objects().handles.end()) {
         argument = known->second;
     } else if (value == nullptr) {
+        // Member by member, since GCC 12 wrongly finds a braced temporary uninitialised.
         argument.passed = Passed::local;
         argument.region = {nullptr, 0, bytes};
         argument.text.clear();
