@@ -59,8 +59,11 @@ std::string verdict_line(const Judgement& judgement, const Tally& tally, std::ui
     return (judgement.exit_code == exit_ok ? "OK: " : "FAILED: ") + joined(parts, "; ");
 }
 
-std::string Report::verdict() const {
-    return verdict_line(judgement, tally, cases_not_run(latest));
+std::string Report::verdict(const std::vector<Finding>& found) const {
+    std::string line = verdict_line(judgement, tally, cases_not_run(latest));
+    if (judgement.exit_code == exit_ok && !found.empty())
+        line += "; but against earlier runs, " + findings_summary(found);
+    return line;
 }
 
 std::vector<Finding> Report::findings() const {

@@ -20,7 +20,8 @@ struct Report {
     Warn warn;
     std::uint64_t most_bytes = UINT64_MAX;  ///< Of Markdown.
 
-    [[nodiscard]] std::string verdict() const;
+    /// The run may have passed without knowing of `found`, which this report has from earlier runs.
+    [[nodiscard]] std::string verdict(const std::vector<Finding>& found) const;
     /// The judgement's, and the comparison's.
     [[nodiscard]] std::vector<Finding> findings() const;
 };

@@ -62,9 +62,8 @@ Json page_run(const Report& report, const Standing& standing) {
         nights.push_back({{"name", one_line(night.name)}, {"started", one_line(night.started)}});
     Json problems = Json::array();
     for (const std::string& problem : run_problems(report)) problems.push_back(printable(problem));
-    return {{"verdict", one_line(report.verdict())},
+    return {{"verdict", one_line(report.verdict(found))},
             {"exitCode", report.judgement.exit_code},
-            {"findingsSummary", one_line(findings_summary(found))},
             {"comparison", report.comparison ? comparison_summary(*report.comparison) : ""},
             {"started", one_line(report.latest.info.started)},
             {"problems", std::move(problems)},

@@ -106,7 +106,7 @@ std::map<std::string, std::vector<TestCase>> suites_of(const Report& report) {
         });
     };
     if (report.judgement.exit_code != exit_ok && std::ranges::none_of(suites, fails))
-        suites["run"].push_back({"the run", 0, "failure", report.verdict(), report.verdict()});
+        suites["run"].push_back({"the run", 0, "failure", report.verdict({}), report.verdict({})});
     return suites;
 }
 

@@ -139,11 +139,8 @@ std::string markdown_result(const Record& record) {
 std::string markdown_report(const Report& report) {
     const Run& run = report.latest;
     BoundedText page{report.most_bytes};
-    std::string headline = report.verdict();
-    if (const std::vector<Finding> found = report.findings();
-        report.judgement.exit_code == exit_ok && !found.empty())
-        headline += "; but against earlier runs, " + findings_summary(found);
-    page.add(fmt::format("## clrunner: {}\n\nRun on {} at {}.\n\n", markdown_text(headline),
+    page.add(fmt::format("## clrunner: {}\n\nRun on {} at {}.\n\n",
+                         markdown_text(report.verdict(report.findings())),
                          markdown_text(run.info.host.name), markdown_text(run.info.started)));
     add_failures(report, page);
     page.heading("\n### Unused expectations\n\n");

@@ -91,12 +91,15 @@ BOOST_AUTO_TEST_CASE(an_old_regression_is_dated_and_explained) {
         store(made_run(day, records));
     }
     const Json page = evaluate("day*", R"js(
+        all("#cases a")[0].click();
+        const steady = texts("dialog td");
         all("#regressions a")[0].click();
         await settled();
         return {verdict: all("#verdict")[0].className + " " + texts("h1"), open: texts("#regressions td"),
-                rows: texts("#cases td"), steps: texts("#steps td"), marks: drawn("dialog")[1].data};)js");
+                steady, rows: texts("#cases td"), steps: texts("#steps td"), marks: drawn("dialog")[1].data};)js");
     BOOST_TEST(mentions(page["verdict"], "warn OK", "but against earlier runs"));
     BOOST_TEST(mentions(page["open"], "scan/3/", "kernel slower"));
+    BOOST_TEST(mentions(page["steady"], "1.000× ("));
     BOOST_TEST(mentions(page["rows"], "open regression"));
     BOOST_TEST(mentions(page["steps"], "2026-01-06", "3.00× slower", "1.0 -> 2.0"));
     BOOST_TEST(column(page["marks"], "/x") == "5");

@@ -38,7 +38,7 @@ const phaseTable = (rows) => rows[0].phase === "" ? "" :
     const { result, phase, ns, spread, bytesPerS, itemsPerS, unit } = row;
     const ratio = result.versus?.phases[phase];
     return [phase, timeText(ns), percentText(spread), bytesPerS > 0 ? rateText(bytesPerS, "B/s") : "",
-      itemsPerS > 0 ? `${rateText(itemsPerS, "")} ${unit}/s` : "", ratio ? verdictCell(ratio, ratioText(ratio)) : changeCell(row)];
+      itemsPerS > 0 ? `${rateText(itemsPerS, "")} ${unit}/s` : "", ratio ? verdictCell(ratio, ratioText(ratio)) : changeCell(row, ratioText)];
   });
 
 /** @type {(id: string) => Child[]} */

@@ -4,14 +4,12 @@
 /* global throughputSection, casesSection */
 
 /** @type {(run: RunFacts) => HTMLElement} */
-const headline = ({ verdict, exitCode, findingsSummary, started, comparison }) => {
-  // The run did not know of the history that this report was given.
-  const doubt = exitCode === 0 && findingsSummary !== "";
-  const tone = exitCode !== 0 ? "bad" : doubt ? "warn" : "good";
+const headline = ({ verdict, exitCode, findings, started, comparison }) => {
+  const tone = exitCode !== 0 ? "bad" : findings.length > 0 ? "warn" : "good";
   return html("header", { id: "verdict", class: tone },
-    html("h1", {}, doubt ? `${verdict}; but against earlier runs, ${findingsSummary}` : verdict),
+    html("h1", {}, verdict),
     html("p", { class: "faint" }, `clrunner, started ${started}; exit code ${exitCode}.`,
-      comparison && !findingsSummary ? ` Against the runs before it, ${comparison}.` : ""));
+      comparison && findings.length === 0 ? ` Against the runs before it, ${comparison}.` : ""));
 };
 
 const filterBox = html("input", {

@@ -32,13 +32,13 @@ const numberColumn = (title, of, text) =>
 
 /**
  * Against the last few runs, which may have it too, an older regression looks like no change.
- * @type {(row: Row) => Child}
+ * @type {(row: Row, text: (change: Ratio) => string) => Child}
  */
-const changeCell = ({ result, phase }) => {
+const changeCell = ({ result, phase }, text) => {
   const change = result.changes?.[phase];
   const open = findingsById.get(result.id)?.find((finding) => finding.kind === "slower" && finding.phase === phase);
   if (open && change?.verdict !== "slower") return html("span", { class: "bad", title: open.detail }, "open regression");
-  return change ? verdictCell(change, `${change.ratio.toFixed(2)}×`) : "";
+  return change ? verdictCell(change, text(change)) : "";
 };
 
 /** @type {Column[]} */
@@ -52,7 +52,7 @@ const columns = [
   numberColumn("Of peak", ({ share }) => share, (share) => percentText(share) + (share > 1.05 ? " (cache)" : "")),
 ];
 if (data.run.nights.length > 1) {
-  columns.push({ title: "Change", key: ({ result, phase }) => result.changes?.[phase]?.ratio, cell: changeCell },
+  columns.push({ title: "Change", key: ({ result, phase }) => result.changes?.[phase]?.ratio, cell: (row) => changeCell(row, ({ ratio }) => `${ratio.toFixed(2)}×`) },
     { title: "Trend", cell: sparkline });
 }
 

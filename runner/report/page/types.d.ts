@@ -89,7 +89,6 @@ interface Finding {
 interface RunFacts {
   verdict: string;
   exitCode: number;
-  findingsSummary: string;
   comparison: string;
   started: string;
   problems: string[];
