@@ -105,11 +105,15 @@ BOOST_AUTO_TEST_CASE(google_benchmark_json_has_a_row_per_sample_of_passed_cases)
 
 BOOST_AUTO_TEST_CASE(html_needs_no_other_file_and_no_text_ends_its_script) {
     const std::string page = report("day1 day2");
+    BOOST_TEST(mentions(page, "\\u003c/script>\\u003cb>"));
     const std::size_t begin = page.find('{', page.find("id=\"data\""));
     const Json data = Json::parse(page.substr(begin, page.find("</script", begin) - begin));
     BOOST_TEST(mentions(data["cases"][2]["reason"], "</script><b>"));
     const Json& trend = data["cases"][1]["trends"]["kernel"];
-    BOOST_TEST(std::abs(trend.at(1).get<double>() / trend.at(0).get<double>() - 2) < 1e-4);
+    // A history keeps each time's logarithm as a float.
+    BOOST_TEST((trend.size() == 2 && std::abs(trend[0].get<double>() - 1e6) <= 1 &&
+                std::abs(trend[1].get<double>() - 2e6) <= 2),
+               trend);
     BOOST_TEST((!contains(page, " src=") && !contains(page, " href=")));
 }
 

@@ -36,6 +36,9 @@ BOOST_AUTO_TEST_CASE(a_tree_larger_than_the_device_streams_through_little_memory
     BOOST_TEST(ended(ran.json()["results"].at(0), "passed"));
     // In KiB: sixteen chunks of 8 MiB, and the driver with its compiler.
     BOOST_TEST(std::stoul(read_file("peak")) < 600'000U);
+    // With the default chunks, of 32 MiB, it still holds less than the leaves alone.
+    expect(0, run + "--set params.overlap=chunks --wrap 'time -f %M -o peak'");
+    BOOST_TEST(std::stoul(read_file("peak")) < 1U << 20U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
