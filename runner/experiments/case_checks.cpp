@@ -29,21 +29,13 @@ CaseChecks::CaseChecks(ShowCheck report)
     : report_{std::move(report)},
       workers_{[this](const std::string& fault) { report_({Grade::failed, "exit", fault}); }} {}
 
-Status CaseChecks::expect_pass(const std::string& subject, const Case& which, bool with_warnings) {
-    const Record record = measure_single(workers_, which);
+Status CaseChecks::show(const std::string& subject, const Record& record, bool with_warnings) {
     report_(finding_for(subject, record));
     if (with_warnings) {
         for (const std::string& warning : record.notes())
             report_({Grade::warning, subject, warning});
     }
     return record.status;
-}
-
-double CaseChecks::iteration_seconds(const Case& which) {
-    double seconds = 0;
-    for (const Phase& phase : measure_single(workers_, which).phases)
-        seconds += std::max(phase.wall_ns, phase.median_ns) / 1e9;
-    return seconds;
 }
 
 void CaseChecks::vary(const Case& which) {

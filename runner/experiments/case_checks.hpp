@@ -13,15 +13,18 @@ public:
     CaseChecks& operator=(const CaseChecks&) = delete;
     ~CaseChecks() = default;
 
-    /// Reports how it ends, and its warnings if `with_warnings`.
-    Status expect_pass(const std::string& subject, const Case& which, bool with_warnings = false);
+    /// Reports nothing.
+    Record measure(const Case& which) { return measure_single(workers_, which); }
+    /// Reports how it ended, and its warnings if `with_warnings`.
+    Status show(const std::string& subject, const Record& record, bool with_warnings = false);
+    Status expect_pass(const std::string& subject, const Case& which, bool with_warnings = false) {
+        return show(subject, measure(which), with_warnings);
+    }
     /// Other queues, builds and ways to iterate, and a second process.
     void vary(const Case& which);
     /// Whether the verifier notices kernels that do nothing.
     void sabotage(const Case& which);
     /// Reports a worker that fails as it exits.
-    /// Reports nothing. 0 if the case does not pass.
-    double iteration_seconds(const Case& which);
     void finish() { workers_.retire_worker(); }
 
 private:

@@ -6,12 +6,27 @@
 #include "text/text.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <set>
 
 namespace runner {
 namespace {
 
 using Assignments = std::vector<std::string>;
+
+/// The case that stands for a plugin's defaults on this device, and how it ended.
+struct Reach {
+    Case which;
+    Record record;
+    bool too_slow_for_more = false;
+};
+
+double iteration_seconds(const Record& record) {
+    double seconds = 0;
+    for (const Phase& phase : record.phases)
+        seconds += std::max(phase.wall_ns, phase.median_ns) / 1e9;
+    return seconds;
+}
 
 class PluginCheck {
 public:
@@ -73,16 +88,16 @@ private:
     bool check_defaults() {
         try {
             const Case usual = plan({});
-            const Case which = within_reach(usual);
-            const std::string subject =
-                which.size == usual.size
-                    ? "defaults"
-                    : fmt::format("defaults, at size {}, since the device is too slow for {}",
-                                  which.size, usual.size);
-            const Status status = checks_.expect_pass(subject, which, true);
-            size_ = which.asked_size;
+            const Reach reach = climb_toward(usual);
+            std::string subject = "defaults";
+            if (reach.which.size != usual.size)
+                subject += fmt::format(", at size {}", reach.which.size);
+            if (reach.too_slow_for_more)
+                subject += fmt::format(", since the device is too slow for {}", usual.size);
+            const Status status = checks_.show(subject, reach.record, true);
+            size_ = reach.which.asked_size;
             if (status == Status::skipped)
-                throw Refusal{"the plugin cannot be checked on {}", which.device->label};
+                throw Refusal{"the plugin cannot be checked on {}", usual.device->label};
             return status == Status::passed;
         } catch (const Refusal& refusal) {
             if (size_ != 0) throw;
@@ -91,21 +106,36 @@ private:
         }
     }
 
-    /// Climbs toward the default size for as long as the device, which may be a simulator, keeps
-    /// up.
-    Case within_reach(const Case& usual) {
+    /// Runs growing sizes, since the device may be a simulator, which is slow and has little
+    /// memory. Ends at the first that fails, or else at the largest that passes.
+    Reach climb_toward(const Case& usual) {
         constexpr std::uint64_t step = 16;
         constexpr double longest_iteration_s = 5;
+        std::optional<Reach> passed;
         for (std::uint64_t size = 1024; size < usual.asked_size; size *= step) {
-            try {
-                Case which = plan({fmt::format("size={}", size)});
-                const double growth = static_cast<double>(std::min(step, usual.asked_size / size));
-                if (growth * checks_.iteration_seconds(which) > longest_iteration_s) return which;
-            } catch (const Refusal&) {
-                continue;
-            }
+            const std::optional<Case> which = plan_unless_refused(size);
+            if (!which) continue;
+            Reach reach{*which, checks_.measure(*which)};
+            if (reach.record.status == Status::skipped) continue;
+            if (reach.record.status != Status::passed) return reach;
+            const double growth = static_cast<double>(std::min(step, usual.asked_size / size));
+            reach.too_slow_for_more =
+                growth * iteration_seconds(reach.record) > longest_iteration_s;
+            if (reach.too_slow_for_more) return reach;
+            passed = std::move(reach);
         }
-        return usual;
+        Record record = checks_.measure(usual);
+        if (record.status != Status::skipped || !passed) return {usual, std::move(record)};
+        checks_.show("defaults", record);
+        return *passed;
+    }
+
+    std::optional<Case> plan_unless_refused(std::uint64_t size) {
+        try {
+            return plan({fmt::format("size={}", size)});
+        } catch (const Refusal&) {
+            return std::nullopt;
+        }
     }
 
     /// Sizes above the default are left out, since a size may count the side of a cube.
@@ -114,13 +144,12 @@ private:
         std::vector<std::string> refused;
         for (const std::uint64_t size : {1U, 2U, 3U, 16U, 31U, 64U, 255U, 257U, 1024U, 4099U}) {
             if (size >= usual) break;
-            try {
-                const Case which = plan({fmt::format("size={}", size)});
-                // The later checks take the largest of these that passes, which is quick.
-                if (checks_.expect_pass(fmt::format("size {}", size), which) == Status::passed)
-                    size_ = size;
-            } catch (const Refusal&) {
+            const std::optional<Case> which = plan_unless_refused(size);
+            if (!which) {
                 refused.push_back(std::to_string(size));
+            } else if (checks_.expect_pass(fmt::format("size {}", size), *which) ==
+                       Status::passed) {
+                size_ = size;  // The later checks take the largest of these, which is quick.
             }
         }
         if (!refused.empty()) report_({Grade::ok, "refuses the sizes " + joined(refused)});

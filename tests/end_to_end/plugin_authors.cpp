@@ -52,6 +52,25 @@ BOOST_AUTO_TEST_CASE(the_check_finds_what_an_author_got_wrong) {
     BOOST_TEST(mentions(expect(1, "runner check ./trouble.so").out, "one seed gave process="));
 }
 
+BOOST_FIXTURE_TEST_CASE(the_check_takes_a_size_that_the_device_can_hold, FakeSandbox) {
+    BOOST_TEST(mentions(expect(0, "runner check transmission --set size=32MiB").out,
+                        "skipped  defaults", "the device allows 16.0 MiB",
+                        "ok       defaults, at size 4194304", "The plugin passes."));
+}
+
+BOOST_FIXTURE_TEST_CASE(the_check_takes_a_size_that_the_device_can_finish, FakeSandbox) {
+    const Ran ran =
+        sh(R"(runner check "$FIXTURES/trouble/trouble.so" --set size=2^20 --set params.act=plod)");
+    BOOST_TEST(mentions(ran.out, "ok       defaults, at size 1024, since the device is too slow"));
+}
+
+BOOST_AUTO_TEST_CASE(the_check_shows_a_size_that_fails_on_the_way_to_the_default) {
+    const Ran ran = expect(1, R"(cp -r "$FIXTURES"/plain/* .
+        sed -i 's/i \* i/i * i + (get_global_size(0) == 16384)/' plain.kernels/*.cl
+        runner check ./plain.so --set size=2^16)");
+    BOOST_TEST(mentions(ran.out, "FAILED   defaults, at size 16384", "a square differs"));
+}
+
 BOOST_AUTO_TEST_CASE(without_the_spirv_tools_all_else_works) {
     write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
         project(plain C)

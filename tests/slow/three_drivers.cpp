@@ -38,7 +38,8 @@ BOOST_AUTO_TEST_CASE(a_check_ends_under_oclgrind) {
     const Ran ran = expect(
         0,
         R"sh(runner check scan --driver sim="$(find /usr/lib /usr/local/lib -name liboclgrind-rt-icd.so -print -quit)")sh");
-    BOOST_TEST(mentions(ran.out, "since the device is too slow", "The plugin passes."));
+    // Whether time or memory ends the climb depends on the host.
+    BOOST_TEST(mentions(ran.out, "ok       defaults, at size ", "The plugin passes."));
 }
 
 BOOST_FIXTURE_TEST_CASE(a_worker_runs_under_valgrind, FakeSandbox) {
