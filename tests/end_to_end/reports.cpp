@@ -59,13 +59,17 @@ BOOST_AUTO_TEST_CASE(csv_ends_with_a_column_for_each_parameter) {
 
 BOOST_AUTO_TEST_CASE(markdown_fits_github_with_each_cause_once_and_first) {
     std::vector<Record> records;
-    for (std::uint64_t size = 1; size <= 20'000; ++size) records.push_back(made_record(size, 1e6));
+    // Long rows fill the page with few records, which are slow to read under the sanitizers.
+    const std::string device(600, 'd');
+    for (std::uint64_t size = 1; size <= 2000; ++size)
+        records.push_back(made_record(size, 1e6, device));
     for (std::uint64_t size = 30'000; size < 30'010; ++size)
         records.push_back(
             made_failure(size, Status::error, "no build\n" + std::string(17'000, 'x')));
     records.push_back(made_failure(40'000, Status::wrong, "a lone fault"));
     store(made_run(3, records));
-    BOOST_TEST(report("day3 --format markdown").size() <= 1U << 20U);
+    const std::string summary = report("day3 --format markdown");
+    BOOST_TEST((summary.size() <= 1U << 20U && contains(summary, "Left out")));
     const std::string comment = report("day3 --format markdown --max-bytes 65536");
     BOOST_TEST(comment.size() <= 65536U);
     BOOST_TEST(mentions(comment, "FAILED", "no build", "scan/30009/", "a lone fault", "Left out"));
