@@ -45,7 +45,7 @@ void CaseChecks::vary(const Case& which) {
         expect_pass("every iteration verified, with no warm-up", varied(each, "verify", "every"));
     }
     expect_pass("an out-of-order queue", varied(which, "queue", "out_of_order"));
-    const Record from_module = measure_single(workers_, varied(which, "build", "spirv"));
+    const Record from_module = measure(varied(which, "build", "spirv"));
     CheckResult finding = finding_for("a SPIR-V build", from_module);
     if (from_module.status == Status::wrong) {
         finding.detail = first_line(finding.detail) +
@@ -57,9 +57,9 @@ void CaseChecks::vary(const Case& which) {
 }
 
 void CaseChecks::repeat(const Case& which) {
-    const Record first = measure_single(workers_, which);
+    const Record first = measure(which);
     workers_.retire_worker();
-    const Record second = measure_single(workers_, which);
+    const Record second = measure(which);
     CheckResult finding =
         finding_for("repeatability", first.status == Status::passed ? second : first);
     if (finding.grade == Grade::ok && first.outputs != second.outputs) {
@@ -91,7 +91,7 @@ void CaseChecks::sabotage(const Case& which) {
 
 void CaseChecks::expect_wrong(const std::string& subject, const Case& which, Sabotage sabotage,
                               const char* advice) {
-    const Record record = measure_single(workers_, which, sabotage);
+    const Record record = measure(which, sabotage);
     // A step that reads what no kernel has written may not get as far as the check.
     const bool stumbled = record.status == Status::error && which.job->plugin->description;
     if (record.status == Status::wrong || stumbled) return report_({Grade::ok, subject});

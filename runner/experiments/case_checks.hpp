@@ -14,7 +14,9 @@ public:
     ~CaseChecks() = default;
 
     /// Reports nothing.
-    Record measure(const Case& which) { return measure_single(workers_, which); }
+    Record measure(const Case& which, Sabotage sabotage = Sabotage::none) {
+        return measure_single(workers_, which, sabotage);
+    }
     /// Reports how it ended, and its warnings if `with_warnings`.
     Status show(const std::string& subject, const Record& record, bool with_warnings = false);
     Status expect_pass(const std::string& subject, const Case& which, bool with_warnings = false) {
