@@ -60,7 +60,6 @@ struct Device {
     std::vector<Route> spirv_routes;  ///< The best first.
 
     [[nodiscard]] Driver loaded_by() const { return {driver_name, library, driver_env}; }
-    [[nodiscard]] bool is_oclgrind() const { return platform == "Oclgrind"; }
     [[nodiscard]] bool is_nvidia() const { return platform.starts_with("NVIDIA"); }
     [[nodiscard]] bool is_pocl() const {
         return platform.starts_with("Portable Computing Language");

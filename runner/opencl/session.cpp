@@ -21,8 +21,7 @@ Timeline& Session::timeline(Queue kind) {
         throw CaseFailure{Status::skipped, "the device has no {} queue with profiling",
                           name_of(kind)};
     }
-    // Oclgrind runs commands within clFlush, which no trial could tell from a quick GPU.
-    const bool holds_back = !habits().runs_at_once && !device().is_oclgrind();
+    const bool holds_back = !habits().runs_at_once;
     return timelines_.try_emplace(kind, context_, handle_, properties, holds_back).first->second;
 }
 

@@ -93,8 +93,9 @@ void Timeline::select_queue(std::size_t index, std::span<const std::uint64_t> af
                           most_queues - 1};
     }
     while (queues_.size() <= index) queues_.push_back({{context_, device_, properties_}});
-    // A command may wait for one of another queue only once that queue is flushed.
-    if (index != selected_) queue().flush();
+    // A command may wait for one of another queue only once that queue is flushed. Behind the
+    // gate that is left to release(): a driver may run commands within clFlush, as Oclgrind does.
+    if (index != selected_ && gate_() == nullptr) queue().flush();
     selected_ = index;
     for (const std::uint64_t command : after) {
         if (command > last_command()) {
@@ -160,6 +161,11 @@ void Timeline::release() {
     cl::UserEvent gate = std::exchange(gate_, {});
     began_ = Clock::now();
     gate.setStatus(CL_COMPLETE);
+    if (queues_.size() == 1) return;
+    const Activity activity{"clFlush"};
+    for (const Lane& lane : queues_) {
+        if (lane.last != nullptr) lane.handle.flush();
+    }
 }
 
 void Timeline::finish() {
