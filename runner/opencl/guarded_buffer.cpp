@@ -61,10 +61,15 @@ void GuardedBuffer::read_guards(Timeline& timeline) {
     seen_.resize(2 * guard_bytes);
     enqueue_read(timeline, whole_(), 0, std::span{seen_}.first(guard_bytes));
     enqueue_read(timeline, whole_(), guard_bytes + bytes_, std::span{seen_}.last(guard_bytes));
-    tell_watcher(
-        {whole_(), 0, guard_bytes, pattern_->data(), "the guard before a buffer", "uchar"});
-    tell_watcher({whole_(), guard_bytes + bytes_, guard_bytes, pattern_->data(),
-                  "the guard after a buffer", "uchar"});
+}
+
+void GuardedBuffer::tell_watcher_of_guards(const std::string& title) const {
+    if (pattern_ == nullptr) return;
+    const auto tell = [&](const std::string& name, std::uint64_t offset) {
+        tell_watcher({whole_(), offset, guard_bytes, pattern_->data(), name.c_str(), "uchar"});
+    };
+    tell("before the start of " + title + ", guard", 0);
+    tell("past the end of " + title + ", guard", guard_bytes + bytes_);
 }
 
 std::optional<std::int64_t> GuardedBuffer::stray_write() const {

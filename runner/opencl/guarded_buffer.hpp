@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace runner {
@@ -24,6 +25,8 @@ public:
 
     /// Enqueues reading the guards. Once that has ended, `stray_write` tells what it found.
     void read_guards(Timeline& timeline);
+    /// After `read_guards`, so that an exported program checks them too.
+    void tell_watcher_of_guards(const std::string& title) const;
     /// The changed byte nearest to the buffer, counted from the buffer's start.
     [[nodiscard]] std::optional<std::int64_t> stray_write() const;
 

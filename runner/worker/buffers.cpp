@@ -2,6 +2,7 @@
 
 #include "model/error.hpp"
 #include "opencl/limits.hpp"
+#include "opencl/watcher.hpp"
 #include "text/units.hpp"
 
 #include <algorithm>
@@ -122,7 +123,9 @@ void Buffers::note_write(cl_mem buffer, std::uint64_t offset, std::uint64_t byte
 
 void Buffers::note_argument(cl_kernel kernel, cl_uint index, cl_mem buffer) {
     Entry* entry = find(buffer);
-    if (entry != nullptr && entry->argument.first == nullptr) entry->argument = {kernel, index};
+    // Retained, since a plugin may release a kernel of its own before a message names it.
+    if (entry != nullptr && entry->argument.first() == nullptr)
+        entry->argument = {cl::Kernel{kernel, true}, index};
 }
 
 void Buffers::fill(cl_mem buffer, std::uint64_t bytes, std::span<const std::byte> value,
@@ -156,16 +159,19 @@ void Buffers::reset(bool verified) {
 }
 
 std::string Buffers::title(const Entry& entry) const {
-    const auto [kernel, index] = entry.argument;
+    const auto& [kernel, index] = entry.argument;
     if (!entry.name.empty()) return "buffer " + entry.name;
-    if (kernel != nullptr) return "the buffer that is " + argument_text(kernel, index);
+    if (kernel() != nullptr) return "the buffer that is " + argument_text(kernel(), index);
     return fmt::format("buffer {}, counted in the order of their making",
                        &entry - entries_.data() + 1);
 }
 
 void Buffers::check_guards() {
     timeline_->wait();
-    for (Entry& entry : entries_) entry.memory().read_guards(*timeline_);
+    for (Entry& entry : entries_) {
+        entry.memory().read_guards(*timeline_);
+        if (is_watched()) entry.memory().tell_watcher_of_guards(title(entry));
+    }
     timeline_->wait();
     for (const Entry& entry : entries_) {
         const auto offset = entry.memory().stray_write();

@@ -72,7 +72,7 @@ private:
         std::string name;
         Role role;
         std::vector<std::byte> first_contents{};
-        std::pair<cl_kernel, cl_uint> argument{};
+        std::pair<cl::Kernel, cl_uint> argument{};
         /// The host overwrote all of it before the last iteration's first launch.
         bool uploaded = false;
         std::shared_ptr<cl::Buffer> parking{};  ///< Of state. It is made when it is first needed.

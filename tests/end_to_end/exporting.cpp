@@ -57,6 +57,13 @@ BOOST_AUTO_TEST_CASE(a_wrong_workload_shrinks_and_prints_its_first_wrong_element
     BOOST_TEST(mentions(run_export(2, "DEVICE=absent"), "No device is called 'absent'"));
 }
 
+BOOST_AUTO_TEST_CASE(a_stray_write_names_its_buffer) {
+    expect(0,
+           R"(sed -i s/70/-1/ edge.h; sed -i 's/if (i < n)/if (i == 0) out[n + 2] = 0; &/' edge.cl
+                 runner export edge.yaml --out bug)");
+    BOOST_TEST(mentions(run_export(1), "past the end of buffer out, guard[8] is 0"));
+}
+
 BOOST_AUTO_TEST_CASE(a_drivers_fault_shows_there_and_not_elsewhere) {
     add_fake_driver("short_copy");
     const std::string command =
