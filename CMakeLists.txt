@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(clrunner VERSION 1.1.0 LANGUAGES C CXX
+project(clrunner VERSION 1.2.0 LANGUAGES C CXX
         DESCRIPTION "Runs, verifies and times OpenCL workloads as YAML describes them")
 
 # As part of another project, only the SDK is wanted unless it says otherwise.

@@ -26,11 +26,13 @@ clrunner_generate(clrunner/schema/config.json [["$0" schema]]
 clrunner_generate(doc/clrunner/copyright [[cat "$2" "$3"]]
                   "${PROJECT_SOURCE_DIR}/LICENSE" "${PROJECT_SOURCE_DIR}/NOTICES")
 
-# Debian asks for a changelog. The history is git's, so this one names only the version.
+# The manual's changelog, as one entry in Debian's format.
 string(TIMESTAMP now "%a, %d %b %Y %H:%M:%S +0000" UTC)
-file(WRITE "${PROJECT_BINARY_DIR}/changelog" "clrunner (${PROJECT_VERSION}) unstable; urgency=medium
-\n  * Version ${PROJECT_VERSION}.\n\n -- ${authors}  ${now}\n")
-clrunner_generate(doc/clrunner/changelog.gz [[gzip -9n <"$2"]] "${PROJECT_BINARY_DIR}/changelog")
+set(entry "${PROJECT_BINARY_DIR}/changelog")
+file(WRITE "${entry}.head" "clrunner (${PROJECT_VERSION}) unstable; urgency=medium\n\n")
+file(WRITE "${entry}.foot" "\n -- ${authors}  ${now}\n")
+clrunner_generate(doc/clrunner/changelog.gz [[sed 's/^./  &/' "$3" | cat "$2" - "$4" | gzip -9n]]
+                  "${entry}.head" "${PROJECT_SOURCE_DIR}/docs/changelog.md" "${entry}.foot")
 
 file(GLOB manual CONFIGURE_DEPENDS docs/*.md docs/*.png)
 # These are about the checkout.

@@ -5,6 +5,8 @@
 
 #include "capture/names.hpp"
 #include "system/host.hpp"
+#include "system/output.hpp"
+#include "system/secrets.hpp"
 #include "text/text.hpp"
 
 namespace runner {
@@ -97,8 +99,8 @@ private:
         const auto [entry, fresh] = files_.try_emplace(file);
         if (fresh) {
             entry->second = "data/" + file_names_.fresh(name) + ".bin";
-            fs::create_directories(folder_ / "data");
-            fs::copy_file(file, folder_ / entry->second);
+            make_folder(folder_ / "data");
+            write_file(folder_ / entry->second, read_data(file), own_file);
         }
         return c_string(entry->second);
     }
@@ -149,20 +151,20 @@ private:
 
     void set_argument(StepText& line, const RecordedCommand& launch, std::size_t index) {
         const RecordedArgument& argument = launch.arguments[index];
-        const std::string which = fmt::format("({}, {}, ", kernel(launch), index);
+        const std::string opening = fmt::format("({}, {}, ", kernel(launch), index);
         const auto type = element_type_named(recording_->parameter(launch, index).type);
         StepText value = line;
         if (argument.is_memory()) {
-            line << "SET" << which << "cl_mem, " << memory(argument);
+            line << "SET" << opening << "cl_mem, " << memory(argument);
         } else if (argument.passed == watch::Passed::local) {
-            line << "set_bytes" << which << "NULL, "
+            line << "set_bytes" << opening << "NULL, "
                  << static_cast<std::int64_t>(argument.region.bytes);
         } else if (is_plain(type, argument.value) &&
-                   add_scalar(value << "SET" << which << "cl_" << type->name() << ", ", *type,
+                   add_scalar(value << "SET" << opening << "cl_" << type->name() << ", ", *type,
                               argument.value)) {
             line = value;
         } else {
-            line << "set_bytes" << which << c_bytes(argument.value);
+            line << "set_bytes" << opening << c_bytes(argument.value);
         }
         line << ");\n";
     }
@@ -232,8 +234,10 @@ private:
 
 std::string opening(const Device& device) {
     std::string text;
-    for (const auto& [name, value] : device.driver_env)
-        text += fmt::format("        setenv({}, {}, 0);\n", c_string(name), c_string(value));
+    for (const auto& [name, value] : device.driver_env) {
+        if (!is_secret(name, value))
+            text += fmt::format("        setenv({}, {}, 0);\n", c_string(name), c_string(value));
+    }
     if (!device.driver_name.empty())
         text += fmt::format("        use_driver({});\n", c_string(device.library));
     if (!text.empty()) text = "    if (argc < 2) {\n" + text + "    }\n";
@@ -246,10 +250,12 @@ void write_c_program(const Recording& recording, const Device& device, const fs:
     const fs::path shipped = data_folder() / "export";
     const std::string text = read_file(shipped / "reproduce.c");
     const std::size_t start = text.find("    open_device(argc");
-    replace_file(folder / "reproduce.c", text.substr(0, start) + opening(device) + "\n" +
-                                             ProgramWriter{recording, folder}.body() +
-                                             text.substr(text.find('\n', start) + 1));
-    replace_file(folder / "Makefile", read_file(shipped / "Makefile"));
+    write_file(folder / "reproduce.c",
+               text.substr(0, start) + opening(device) + "\n" +
+                   ProgramWriter{recording, folder}.body() +
+                   text.substr(text.find('\n', start) + 1),
+               own_file);
+    write_file(folder / "Makefile", read_file(shipped / "Makefile"), own_file);
 }
 
 }  // namespace runner

@@ -75,13 +75,13 @@ std::vector<std::string> left_out_sentences(const Recording& recording) {
     std::vector<std::string> sentences;
     for (const auto& [cause, all] : numbers) {
         const auto [first, last] = std::ranges::minmax(all);
-        const std::string which =
+        const std::string subject =
             last - first + 1 == all.size()
                 ? launches_text(first, last)
                 : fmt::format("{} of the {}", all.size(), launches_text(first, last));
         sentences.push_back(
             first == 0 ? fmt::format("{}: {}", cause.first, cause.second)
-                       : fmt::format("{} ({}): {}", which, one_line(cause.first), cause.second));
+                       : fmt::format("{} ({}): {}", subject, one_line(cause.first), cause.second));
     }
     return sentences;
 }

@@ -5,6 +5,7 @@
 #include "capture/names.hpp"
 #include "programs/build_options.hpp"
 #include "programs/source.hpp"
+#include "system/output.hpp"
 #include "text/text.hpp"
 
 namespace runner {
@@ -54,7 +55,7 @@ public:
         const auto [placed, fresh] = files_.try_emplace(unit.file);
         if (fresh) {
             placed->second = names_.fresh(name) + endings.at(static_cast<std::size_t>(unit.form));
-            fs::copy_file(unit.file, folder_ / placed->second);
+            write_file(folder_ / placed->second, read_data(unit.file), own_file);
         }
         unit.file = placed->second;
     }
@@ -68,8 +69,8 @@ private:
         for (const auto& [name, file] : unit.headers) {
             const fs::path copy = (given / name).lexically_normal();
             if (!copy.string().starts_with(given.parent_path().string())) continue;
-            fs::create_directories(copy.parent_path());
-            fs::copy_file(file, copy, fs::copy_options::overwrite_existing);
+            make_folder(copy.parent_path());
+            write_file(copy, read_data(file), own_file);
         }
         std::vector<fs::path> folders{given, unit.working_directory};
         for (const fs::path& written : parse_build_options(unit.options).include_folders)
@@ -97,10 +98,10 @@ private:
             const fs::path copy = copy_of(folder, found.mapped());
             for (const fs::path& header : found.mapped()) {
                 const fs::path to = (folder_ / copy / header).lexically_normal();
-                fs::create_directories(to.parent_path());
-                if (!is_file(to)) replace_file(to, read_data(folder / header));
+                make_folder(to.parent_path());
+                if (!is_file(to)) write_file(to, read_data(folder / header), own_file);
             }
-            fs::create_directories(folder_ / copy);
+            make_folder(folder_ / copy);
             options.push_back("-I" + copy.string());
         }
         return options;

@@ -120,6 +120,8 @@ private:
             case Entry::refused: return take_back();
             case Entry::left_out:
                 return recording_.left_out.push_back({in_.number(), in_.text(), in_.text()});
+            case Entry::cannot_write:
+                throw Refusal{"while the calls were written down, {}", in_.text()};
             case Entry::stop: recording_.stopped = in_.text();
         }
     }
@@ -247,7 +249,10 @@ void Recording::drop_unused() {
 std::vector<Recording> read_recordings(const fs::path& folder) {
     std::vector<Recording> all;
     for (const fs::path& process : entries_of(folder)) {
-        if (is_file(process / watch::journal_name)) all.push_back(JournalReader{process}.read());
+        const fs::path journal = process / watch::journal_name;
+        if (!is_file(journal) || fs::file_size(journal) < watch::journal_step)
+            throw Refusal{"the calls could not be written down: the disk is full"};
+        all.push_back(JournalReader{process}.read());
     }
     return all;
 }

@@ -127,9 +127,10 @@ private:
             files_.try_emplace({of.name + suffix, std::hash<std::string>{}(bytes)});
         if (fresh) {
             entry->second = "data/" + file_names_.fresh(of.name + suffix) + ".npy";
-            fs::create_directories(folder_ / "data");
-            save_array(folder_ / entry->second, {of.type, bytes.size() / of.type.bytes(),
-                                                 reinterpret_cast<std::byte*>(bytes.data())});
+            make_folder(folder_ / "data");
+            save_array({folder_ / entry->second, own_file},
+                       {of.type, bytes.size() / of.type.bytes(),
+                        reinterpret_cast<std::byte*>(bytes.data())});
         }
         return "{file: " + entry->second + "}";
     }

@@ -1,10 +1,10 @@
-#include "experiments/capture.hpp"
+#include "tools/capture.hpp"
 
 #include <sys/wait.h>
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "results/tally.hpp"
+#include "model/judgement.hpp"
 #include "text/numbers.hpp"
 
 namespace runner {

@@ -1,8 +1,8 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "compare/across_devices.hpp"
+#include "judge/across_devices.hpp"
+#include "model/judgement.hpp"
 #include "report/comparison_text.hpp"
-#include "results/tally.hpp"
 
 #include <unistd.h>
 
@@ -11,7 +11,7 @@ namespace {
 
 struct CompareOptions {
     std::vector<std::string> folders;
-    double threshold_percent = default_threshold_percent;
+    double threshold_percent = Criteria{}.threshold_percent;
     std::string across;
     std::string old_device;
     std::string new_device;
@@ -39,9 +39,9 @@ int compare_folders(const CompareOptions& options) {
     }
     const Comparison comparison = compare_runs(old, now, options.threshold_percent);
     print_result(options.json
-                     ? json_text(comparison_json(comparison), 1) + "\n"
+                     ? json_text(comparison_with_verdict(comparison), 1) + "\n"
                      : comparison_text(comparison, Style::for_descriptor(STDOUT_FILENO), false));
-    return comparison.got_worse() ? exit_failed : exit_ok;
+    return judge(findings_of(comparison)).exit_code;
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "cli/command_table.hpp"
 #include "cli/console.hpp"
-#include "results/tally.hpp"
+#include "model/judgement.hpp"
 #include "text/text.hpp"
 
 namespace runner {

@@ -1,6 +1,6 @@
 #include "cli/console.hpp"
 
-#include "model/error.hpp"
+#include "model/failure.hpp"
 #include "system/files.hpp"
 #include "text/text.hpp"
 

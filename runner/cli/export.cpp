@@ -1,9 +1,9 @@
-#include "experiments/export.hpp"
+#include "tools/export.hpp"
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "config/device_selector.hpp"
-#include "experiments/run.hpp"
+#include "run/run.hpp"
 #include "supervisor/interrupt.hpp"
 
 namespace runner {
@@ -20,10 +20,10 @@ std::shared_ptr<const Device> other_device(const std::string& selector, MatrixRe
                                            WorkerCatalog& catalog) {
     Inventory known = catalog.inventory({});
     request.filters = request.excludes = {};
-    for (const Case& which : build_matrix(request, catalog).cases) {
-        if (!which.device->driver_name.empty() &&
-            std::ranges::count(known.devices, which.device) == 0)
-            known.devices.push_back(which.device);
+    for (const Case& test_case : build_matrix(request, catalog).cases) {
+        if (!test_case.device->driver_name.empty() &&
+            std::ranges::count(known.devices, test_case.device) == 0)
+            known.devices.push_back(test_case.device);
     }
     const Selection selection = select_devices(selector, known);
     if (selection.devices.empty())

@@ -1,7 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "model/judgement.hpp"
 #include "report/history_text.hpp"
-#include "results/tally.hpp"
 #include "text/text.hpp"
 #include "text/units.hpp"
 
@@ -14,7 +14,7 @@ namespace {
 
 struct HistoryOptions {
     std::string folder;
-    double threshold_percent = default_threshold_percent;
+    double threshold_percent = NAN;  ///< Then the latest night's.
     bool json = false;
     std::vector<std::string> filters;
     std::string note;
@@ -24,41 +24,47 @@ struct HistoryOptions {
         add_threshold(app, threshold_percent);
     }
 
-    [[nodiscard]] Standing judged() const {
+    [[nodiscard]] HistoryVerdict judged() const {
         if (!is_folder(folder)) throw Refusal{"there is no folder {}", folder};
         if (is_file(fs::path{folder} / run_file))
             throw Refusal{"{} is one run; name the folder that holds the runs", folder};
-        Standing standing = read_history(folder, threshold_percent, print_warning);
-        if (standing.cases == 0) throw Refusal{"{} holds no results", folder};
-        return standing;
+        NightTable table{nights_in(folder, print_warning), folder, print_warning};
+        if (table.cases.empty()) throw Refusal{"{} holds no results", folder};
+        if (std::isnan(threshold_percent))
+            return judge_history(table, read_run_file(table.nights.back().folder)
+                                            .criteria.value_or(Criteria{})
+                                            .threshold_percent);
+        std::erase_if(table.latest_findings,
+                      [](const Finding& one) { return one.kind == FindingKind::slower; });
+        return judge_history(table, threshold_percent);
     }
 };
 
 int list_history(const HistoryOptions& options) {
-    const Standing standing = options.judged();
-    print_result(options.json ? json_text(history_json(standing), 1) + "\n"
-                              : history_text(standing, options.folder,
-                                             Style::for_descriptor(STDOUT_FILENO)));
-    return standing.troubles.empty() ? exit_ok : exit_failed;
+    const HistoryVerdict history = options.judged();
+    print_result(options.json
+                     ? json_text(history_json(history), 1) + "\n"
+                     : history_text(history, options.folder, Style::for_descriptor(STDOUT_FILENO)));
+    return judge(history.findings).exit_code;
 }
 
 int accept_levels(const HistoryOptions& options) {
-    const Standing standing = options.judged();
-    Acceptance acceptance{utc_now(), standing.nights.back().name, standing.nights.back().started,
-                          options.note, standing.latest_ns};
+    const HistoryVerdict history = options.judged();
+    Acceptance acceptance{utc_now(), history.nights.back().name, history.nights.back().started,
+                          options.note, history.latest_ns};
     std::erase_if(acceptance.levels_ns,
                   [&](const auto& entry) { return !passes_filters(entry.first, options.filters); });
     if (acceptance.levels_ns.empty())
         throw Refusal{"no case has '{}' in its id; nothing was accepted",
                       joined(options.filters, "' and '")};
     add_acceptance(options.folder, acceptance);
-    std::set<std::string> troubled;
-    for (const Trouble& trouble : standing.troubles) {
-        if (acceptance.levels_ns.contains(trouble.id)) troubled.insert(trouble.id);
+    std::set<std::string> worse;
+    for (const Finding& finding : history.findings) {
+        if (acceptance.levels_ns.contains(finding.id)) worse.insert(finding.id);
     }
-    print_result(fmt::format("Accepted {} as of {}; {} stood worse than before.\n",
+    print_result(fmt::format("Accepted {} as of {}; {} had been worse than accepted.\n",
                              counted(acceptance.levels_ns.size(), "case"), one_line(acceptance.run),
-                             troubled.size()));
+                             worse.size()));
     return exit_ok;
 }
 

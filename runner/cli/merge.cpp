@@ -1,9 +1,10 @@
-#include "results/merge.hpp"
+#include "run/merge.hpp"
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/run_output.hpp"
+#include "model/judgement.hpp"
 #include "report/table.hpp"
-#include "results/tally.hpp"
 
 #include <unistd.h>
 
@@ -17,15 +18,21 @@ struct MergeOptions {
 };
 
 int merge_folders(const MergeOptions& options) {
-    const Merged merged = merge_shards(options.shards, options.out, options.partial, print_warning);
-    for (const std::string& gap : merged.gaps) print_warning(gap);
-    if (merged.lacks_driver) print_warning("a driver failed to list in a shard; see run.json");
+    merge_shards(options.shards, options.out, options.partial, print_warning);
+    const RunInfo info = read_run_file(options.out);
     const LastAttempts records{options.out, print_warning};
     Tally tally;
     records.for_each([&](const Record& record) { tally.add(record); });
+    tally.not_run = info.cases - std::min(info.cases, tally.total);
     print_failures(records, Style::for_descriptor(STDOUT_FILENO), print_result);
-    print_result(fmt::format("{}\nresults: {}\n", tally.text(), options.out));
-    return merged.gaps.empty() && !merged.lacks_driver ? tally.exit_code() : exit_failed;
+    const Judgement& judgement = info.judgement.value();
+    for (const auto& [kind, id, phase, detail, ratio, since] : judgement.findings) {
+        if (!id.empty())
+            print_result(
+                wrapped(fmt::format("{}: {}  {} {}", name_of(kind), id, phase, detail), 0, 2));
+    }
+    print_summary(options.out, judgement, tally);
+    return judgement.exit_code;
 }
 
 }  // namespace

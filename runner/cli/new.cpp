@@ -2,10 +2,11 @@
 #include "cli/console.hpp"
 #include "config/device_selector.hpp"
 #include "config/draft.hpp"
-#include "results/tally.hpp"
+#include "model/judgement.hpp"
 #include "supervisor/interrupt.hpp"
-#include "supervisor/kernel_file.hpp"
+#include "system/output.hpp"
 #include "text/text.hpp"
+#include "tools/kernel_file.hpp"
 
 #include <set>
 
@@ -39,16 +40,12 @@ int write_project(const std::string& folder) {
     if (fs::symlink_status(folder).type() != fs::file_type::not_found) {
         throw Refusal{"{} already exists; nothing was written", folder};
     }
-    std::map<std::string, std::string> files;
-    for (const fs::path& file : fs::directory_iterator{data_folder() / "template"}) {
-        files[replaced(file.filename().string(), "vector_add", name)] =
-            replaced(read_file(file), "vector_add", name);
+    const OutputFolder output{folder};
+    for (const fs::path& file : entries_of(data_folder() / "template")) {
+        write_file(output.draft() / replaced(file.filename().string(), "vector_add", name),
+                   replaced(read_file(file), "vector_add", name), own_file);
     }
-    std::error_code error;
-    if (!fs::create_directory(folder, error)) {
-        throw Refusal{"cannot make the folder {}: {}", folder, error.message()};
-    }
-    for (const auto& [file, text] : files) replace_file(fs::path{folder} / file, text);
+    output.commit();
     print_result(fmt::format(
         "Wrote {0}/. To build it, run it from source and from SPIR-V, and check it:\n\n"
         "  cmake -S {0} -B {0}/build -DCMAKE_PREFIX_PATH={2}\n"
@@ -86,7 +83,7 @@ int write_config(const NewOptions& options, const std::string& source) {
     const fs::path from_config =
         (resolved_path(fs::absolute(source).parent_path()) / fs::path{source}.filename())
             .lexically_proximate(folder);
-    replace_file(config, draft_config(from_config, kernels));
+    write_file(config, draft_config(from_config, kernels), no_file);
     print_result(
         fmt::format("Wrote {0}. Its comments say what to fill in. To run it, and then to check "
                     "it:\n\n  {1} {2}\n  {1} check {2}\n",

@@ -5,6 +5,7 @@
 #include "text/text.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace runner {
 
@@ -63,8 +64,10 @@ void add_threshold(CLI::App& app, double& percent, const std::string& name) {
         percent = parse_real(text.ends_with('%') ? text.substr(0, text.size() - 1) : text);
         if (percent < 0) throw Refusal{"{} {} is negative", name, text};
     };
-    app.add_option_function<std::string>(name, read,
-                                         fmt::format("Least change that counts ({})", percent))
+    app.add_option_function<std::string>(
+           name, read,
+           fmt::format("Least change that counts ({})",
+                       std::isnan(percent) ? "the latest run's" : fmt::format("{}", percent)))
         ->type_name("PERCENT");
 }
 

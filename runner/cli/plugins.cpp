@@ -1,7 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "model/judgement.hpp"
 #include "report/columns.hpp"
-#include "results/tally.hpp"
 #include "supervisor/interrupt.hpp"
 #include "text/text.hpp"
 

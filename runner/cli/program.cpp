@@ -3,7 +3,7 @@
 #include "cli/command_table.hpp"
 #include "cli/console.hpp"
 #include "config/shipped_configs.hpp"
-#include "results/tally.hpp"
+#include "model/judgement.hpp"
 #include "supervisor/interrupt.hpp"
 #include "text/text.hpp"
 #include "worker/serve.hpp"

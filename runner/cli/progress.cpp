@@ -1,7 +1,7 @@
 #include "cli/progress.hpp"
 
 #include "cli/console.hpp"
-#include "supervisor/shards.hpp"
+#include "run/shards.hpp"
 #include "text/text.hpp"
 #include "text/units.hpp"
 
@@ -24,30 +24,30 @@ Progress::Progress(bool quiet, bool shares_terminal)
     : quiet_{quiet},
       terminal_{!shares_terminal && isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb"} {}
 
-void Progress::begin(const Cases& cases, Experiment experiment) {
-    if (experiment == Experiment::retest && !quiet_) {
+void Progress::begin(const Cases& cases, bool is_retest) {
+    if (is_retest && !quiet_) {
         print_diagnostic("measuring " + counted(cases.size(), "suspect") + " again");
     }
     cases_ = cases.size();
     done_ = 0;
     cost_ = cost_done_ = 0;
-    for (const Case* which : cases) cost_ += estimated_cost(*which);
+    for (const Case* test_case : cases) cost_ += estimated_cost(*test_case);
     began_ = Clock::now();
 }
 
-CampaignObserver Progress::observer() {
-    return {
-        .began = [this](const Cases& cases, Experiment experiment) { begin(cases, experiment); },
-        .started = [this](const Case& which) { draw_bar(which.id); },
-        .tried = [this](const Case& which, const SearchProgress& search) { tried(which, search); },
-        .finished = [this](const Case& which, const Record& record,
-                           bool runs_again) { finished(which, record, runs_again); },
-        .ended = [this] { erase_bar(); },
-        .warn =
-            [this](const std::string& warning) {
-                erase_bar();
-                print_warning(warning);
-            }};
+RunObserver Progress::observer() {
+    return {.began = [this](const Cases& cases, bool is_retest) { begin(cases, is_retest); },
+            .started = [this](const Case& test_case) { draw_bar(test_case.id); },
+            .tried = [this](const Case& test_case,
+                            const SearchProgress& search) { tried(test_case, search); },
+            .finished = [this](const Case& test_case, const Record& record,
+                               bool runs_again) { finished(test_case, record, runs_again); },
+            .ended = [this] { erase_bar(); },
+            .warn =
+                [this](const std::string& warning) {
+                    erase_bar();
+                    print_warning(warning);
+                }};
 }
 
 void Progress::erase_bar() {
@@ -73,7 +73,7 @@ void Progress::draw_bar(const std::string& id) {
     draw_line(cost_done_ / cost_, text + "  " + id);
 }
 
-void Progress::tried(const Case& which, const SearchProgress& search) {
+void Progress::tried(const Case& test_case, const SearchProgress& search) {
     const std::string text =
         fmt::format("trial {}/{}, {}", search.tried, search.planned,
                     search.best == nullptr
@@ -81,13 +81,13 @@ void Progress::tried(const Case& which, const SearchProgress& search) {
                         : "best " + time_text(search.best->median_ns) + ": " + search.best->text());
     draw_line(static_cast<double>(search.tried) / static_cast<double>(search.planned), text);
     if (!quiet_ && !terminal_ && search.improved)
-        print_diagnostic(one_line(which.id + ": " + text));
+        print_diagnostic(one_line(test_case.id + ": " + text));
 }
 
-void Progress::finished(const Case& which, const Record& record, bool runs_again) {
+void Progress::finished(const Case& test_case, const Record& record, bool runs_again) {
     if (!runs_again) {
         ++done_;
-        cost_done_ += estimated_cost(which);
+        cost_done_ += estimated_cost(test_case);
     }
     erase_bar();
     if (quiet_ || (terminal_ && !record.needs_a_look())) return;

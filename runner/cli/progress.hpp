@@ -1,7 +1,7 @@
 // Shows how far a run has come: a bar on a terminal, and elsewhere a line per case.
 #pragma once
 
-#include "experiments/campaign.hpp"
+#include "run/schedule.hpp"
 
 #include <string>
 #include <vector>
@@ -16,15 +16,15 @@ public:
     Progress& operator=(const Progress&) = delete;
     ~Progress() { erase_bar(); }
 
-    CampaignObserver observer();
+    RunObserver observer();
 
 private:
-    void begin(const Cases& cases, Experiment experiment);
+    void begin(const Cases& cases, bool is_retest);
     void erase_bar();
     void draw_bar(const std::string& id);
     void draw_line(double share, const std::string& text);
-    void tried(const Case& which, const SearchProgress& search);
-    void finished(const Case& which, const Record& record, bool runs_again);
+    void tried(const Case& test_case, const SearchProgress& search);
+    void finished(const Case& test_case, const Record& record, bool runs_again);
 
     bool quiet_;
     bool terminal_;

@@ -1,7 +1,8 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "model/judgement.hpp"
 #include "report/formats.hpp"
-#include "results/tally.hpp"
+#include "system/output.hpp"
 #include "text/numbers.hpp"
 #include "text/text.hpp"
 
@@ -48,17 +49,24 @@ const Format& chosen_format(const ReportOptions& options) {
                   suggestion(options.format, report_format_names())};
 }
 
-void refuse_to_replace_results(const fs::path& out) {
-    const fs::path target = resolved_path(out);
-    const bool stored_name = target.filename() == run_file || target.filename() == records_file;
-    if (stored_name && is_file(target.parent_path() / records_file)) {
-        throw Refusal{"--out {} would replace stored results", out.string()};
-    }
+/// A file of expectations does not count: it is an input of runs, and people add to it.
+bool is_a_report(const fs::path& file) {
+    constexpr std::array openings{
+        "## clrunner: ", "started,id,name,plugin,size,device,",
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"clrunner\""};
+    constexpr std::array marks{
+        "<title>clrunner report</title>", "\n  \"executable\": \"runner ",
+        "{\n \"schema_version\": \"1.0.0\",\n \"metadata\": {\n  \"timeunit\""};
+    const std::string start = read_file_start(file, 512);
+    return std::ranges::any_of(openings,
+                               [&](const char* opening) { return start.starts_with(opening); }) ||
+           std::ranges::any_of(
+               marks, [&](const char* mark) { return start.find(mark) != std::string::npos; });
 }
 
 int write_report(ReportOptions options) {
     const Format& format = chosen_format(options);
-    if (!options.out.empty()) refuse_to_replace_results(options.out);
+
     const std::int64_t most_bytes = parse_integer(options.max_bytes.value_or("1Mi"));
     if (options.max_bytes && (format.render != markdown_report || most_bytes < 1000))
         throw Refusal{"--max-bytes is for the format markdown, and takes at least 1000"};
@@ -73,7 +81,7 @@ int write_report(ReportOptions options) {
     if (options.out.empty() || options.out == "-") {
         print_result(text);
     } else {
-        replace_file(options.out, text);
+        write_file(options.out, text, is_a_report);
     }
     return exit_ok;
 }

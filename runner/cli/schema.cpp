@@ -2,7 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "results/tally.hpp"
+#include "model/judgement.hpp"
 
 namespace runner {
 

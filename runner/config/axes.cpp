@@ -51,12 +51,7 @@ void settle_include_root(const NodePtr& options, Job& job) {
                                     : resolved_path(item->place.origin->folder);
         for (const fs::path& folder : parse_build_options(item->scalar()).include_folders) {
             at_place(*item, [&](const auto& /*written*/) { find_include_folder(folder, root); });
-            if (folder.is_absolute() || given) continue;
-            if (is_folder(root / folder)) {
-                job.settings.set("include_root", root.string());
-            } else if (job.settings.asked("include_root") == nullptr) {
-                job.settings.set("include_root", fs::current_path().string());
-            }
+            if (folder.is_relative()) job.settings.set("include_root", root.string());
         }
     }
 }
@@ -79,32 +74,33 @@ Case Axes::at(std::uint64_t position) const {
         value = axis[position % axis.size()];
         position /= axis.size();
     };
-    Case which;
-    pick(sizes, which.size);
-    which.asked_size = which.size;
-    for (const auto& [name, values] : std::views::reverse(params)) pick(values, which.params[name]);
+    Case test_case;
+    pick(sizes, test_case.size);
+    test_case.asked_size = test_case.size;
+    for (const auto& [name, values] : std::views::reverse(params))
+        pick(values, test_case.params[name]);
     for (const auto& [row, values] : std::views::reverse(settings)) {
         Value value;
         pick(values, value);
-        which.axes.set(*row, std::move(value));
+        test_case.axes.set(*row, std::move(value));
     }
-    pick(devices, which.device);
-    return which;
+    pick(devices, test_case.device);
+    return test_case;
 }
 
-bool Axes::contains(const Case& which) const {
+bool Axes::contains(const Case& test_case) const {
     const auto holds_value = [&](const auto& axis) {
-        const auto asked = which.params.find(axis.first);
-        return allows(axis.second, asked != which.params.end()
+        const auto asked = test_case.params.find(axis.first);
+        return allows(axis.second, asked != test_case.params.end()
                                        ? asked->second
-                                       : which.job->plugin->parameter(axis.first)->fallback);
+                                       : test_case.job->plugin->parameter(axis.first)->fallback);
     };
     const auto holds_setting = [&](const auto& axis) {
-        return allows(axis.second, which.axes[*axis.first]);
+        return allows(axis.second, test_case.axes[*axis.first]);
     };
-    return allows(devices, which.device) &&
-           (drivers.empty() || allows(drivers, which.device->loaded_by().title())) &&
-           allows(sizes, which.size) && std::ranges::all_of(settings, holds_setting) &&
+    return allows(devices, test_case.device) &&
+           (drivers.empty() || allows(drivers, test_case.device->loaded_by().title())) &&
+           allows(sizes, test_case.size) && std::ranges::all_of(settings, holds_setting) &&
            std::ranges::all_of(params, holds_value);
 }
 

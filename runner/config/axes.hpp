@@ -29,7 +29,7 @@ struct Axes {
     [[nodiscard]] Case at(std::uint64_t position) const;
 
     /// Whether each axis that is set holds the case's value.
-    [[nodiscard]] bool contains(const Case& which) const;
+    [[nodiscard]] bool contains(const Case& test_case) const;
 };
 
 /// All but the devices, which take a listing of the drivers.
@@ -38,8 +38,8 @@ Axes read_axes(const JobSpec& spec, const Plugin& plugin);
 /// The settings that are no axes.
 Job read_job(const JobSpec& spec, const std::shared_ptr<const Plugin>& plugin, const Axes& axes);
 
-/// A relative -I folder is looked for beside the config that names it, and then in the working
-/// directory. The job keeps the place where they are, so that its cases run from anywhere.
+/// A relative -I folder starts beside the config that names it. The job keeps that place, so that
+/// its cases run from anywhere.
 void settle_include_root(const NodePtr& options, Job& job);
 
 /// Files with one name are told apart by as many of their folders as it takes.

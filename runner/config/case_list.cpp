@@ -9,21 +9,21 @@
 
 namespace runner {
 
-void CaseList::add(Case which, const Place* sizes) {
-    text_bytes_ += which.job->name.size() + which.axes.text("build_options").size();
-    for (const auto& [name, value] : which.params) {
+void CaseList::add(Case test_case, const Place* sizes) {
+    text_bytes_ += test_case.job->name.size() + test_case.axes.text("build_options").size();
+    for (const auto& [name, value] : test_case.params) {
         if (const auto* text = std::get_if<std::string>(&value)) text_bytes_ += text->size();
     }
     if (text_bytes_ > limits::case_text_bytes) {
         throw Refusal{"{}: the names, options and texts of all cases pass the limit of {}",
-                      which.job->place, bytes_text(limits::case_text_bytes)};
+                      test_case.job->place, bytes_text(limits::case_text_bytes)};
     }
     constexpr std::size_t batch = 2000;
-    if (!pending_.empty() && (pending_.size() >= batch || pending_.front().job != which.job)) {
+    if (!pending_.empty() && (pending_.size() >= batch || pending_.front().job != test_case.job)) {
         plan_pending();
     }
     if (pending_.empty()) pending_sizes_ = sizes;
-    pending_.push_back(std::move(which));
+    pending_.push_back(std::move(test_case));
 }
 
 std::vector<Case> CaseList::take() {
@@ -35,8 +35,8 @@ void CaseList::plan_pending() {
     const Plugin& plugin = *pending_.front().job->plugin;
     std::vector<Case> untuned;
     if (pending_.front().job->tune) {
-        for (const Case& which : pending_)
-            untuned.push_back(with_values(which, untuned_values(*which.job)));
+        for (const Case& test_case : pending_)
+            untuned.push_back(with_values(test_case, untuned_values(*test_case.job)));
     }
     const std::span<const Case> cases = untuned.empty() ? pending_ : untuned;
     const std::vector<Planned> plans =
@@ -44,13 +44,13 @@ void CaseList::plan_pending() {
     for (std::size_t i = 0; i < pending_.size(); ++i) {
         const Planned& planned = plans.at(i);
         if (!planned.refusal.empty()) {
-            const Case& which = pending_[i];
-            const std::string settings = settings_text(id_settings(which));
+            const Case& test_case = pending_[i];
+            const std::string settings = settings_text(id_settings(test_case));
             throw Refusal{"{}: {}: {}{}",
-                          pending_sizes_ != nullptr ? pending_sizes_->text() : which.job->place,
+                          pending_sizes_ != nullptr ? pending_sizes_->text() : test_case.job->place,
                           plugin.name, planned.refusal,
-                          data_inputs(which).empty() || plugin.description
-                              ? fmt::format("\nThe case has size {}{}{}.", which.asked_size,
+                          data_inputs(test_case).empty() || plugin.description
+                              ? fmt::format("\nThe case has size {}{}{}.", test_case.asked_size,
                                             settings.empty() ? "" : " and ", settings)
                               : "\nThe case has " + settings + "."};
         }
@@ -62,37 +62,37 @@ void CaseList::plan_pending() {
     pending_.clear();
 }
 
-void CaseList::warn_of_unused_size(const Case& which) {
-    if (pending_sizes_ == nullptr || which.size == which.asked_size) return;
-    const std::vector<std::string> inputs = data_inputs(which);
+void CaseList::warn_of_unused_size(const Case& test_case) {
+    if (pending_sizes_ == nullptr || test_case.size == test_case.asked_size) return;
+    const std::vector<std::string> inputs = data_inputs(test_case);
     if (inputs.empty()) return;
-    const std::string warning =
-        fmt::format("{}: the size is not used, since {} takes its size, {}, from {}",
-                    pending_sizes_->text(), which.job->plugin->name, which.size, inputs.front());
+    const std::string warning = fmt::format(
+        "{}: the size is not used, since {} takes its size, {}, from {}", pending_sizes_->text(),
+        test_case.job->plugin->name, test_case.size, inputs.front());
     if (std::ranges::count(*warnings_, warning) == 0) warnings_->push_back(warning);
 }
 
-void CaseList::keep(Case which) {
-    which.id = as_stored(case_id(which));
-    if (!passes_filters(which.id, request_->filters, request_->excludes)) return;
+void CaseList::keep(Case test_case) {
+    test_case.id = as_stored(case_id(test_case));
+    if (!passes_filters(test_case.id, request_->filters, request_->excludes)) return;
 
-    const std::string identity = case_identity(which);
+    const std::string identity = case_identity(test_case);
     const std::size_t identity_hash = std::hash<std::string>{}(identity);
     for (auto [alike, end] = by_identity_.equal_range(identity_hash); alike != end; ++alike) {
         if (case_identity(cases_[alike->second]) == identity) return;
     }
-    const std::size_t id_hash = std::hash<std::string>{}(which.id);
+    const std::size_t id_hash = std::hash<std::string>{}(test_case.id);
     for (auto [alike, end] = by_id_.equal_range(id_hash); alike != end; ++alike) {
         const Case& other = cases_[alike->second];
-        if (other.id != which.id) continue;
+        if (other.id != test_case.id) continue;
         throw Refusal{
             "{}: two different cases have the id {} (the other is from {}); give one "
             "job a 'name' of its own, or exclude one of them",
-            which.job->place, which.id, other.job->place};
+            test_case.job->place, test_case.id, other.job->place};
     }
     by_identity_.emplace(identity_hash, cases_.size());
     by_id_.emplace(id_hash, cases_.size());
-    cases_.push_back(std::move(which));
+    cases_.push_back(std::move(test_case));
 }
 
 }  // namespace runner

@@ -16,13 +16,13 @@ public:
         : catalog_{&catalog}, request_{&request}, warnings_{&warnings} {}
 
     /// `sizes` is where its size was asked for; null if it is the default.
-    void add(Case which, const Place* sizes);
+    void add(Case test_case, const Place* sizes);
     std::vector<Case> take();
 
 private:
     void plan_pending();
-    void warn_of_unused_size(const Case& which);
-    void keep(Case which);
+    void warn_of_unused_size(const Case& test_case);
+    void keep(Case test_case);
 
     Catalog* catalog_;
     const MatrixRequest* request_;

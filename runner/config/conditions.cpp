@@ -7,8 +7,8 @@
 namespace runner {
 namespace {
 
-Scope scope_of(const Case& which) {
-    return {which.size, which.job->plugin->with_defaults(which.params), {}, {}};
+Scope scope_of(const Case& test_case) {
+    return {test_case.size, test_case.job->plugin->with_defaults(test_case.params), {}, {}};
 }
 
 }  // namespace
@@ -18,9 +18,9 @@ double as_number(const Value& value) {
     return std::holds_alternative<double>(value) ? std::get<double>(value) : NAN;
 }
 
-bool meets(const std::vector<Written>& conditions, const Case& which) {
+bool meets(const std::vector<Written>& conditions, const Case& test_case) {
     if (conditions.empty()) return true;
-    const Scope scope = scope_of(which);
+    const Scope scope = scope_of(test_case);
     // All are worked out, so that a fault in any shows.
     return std::ranges::count_if(conditions, [&](const Written& condition) {
                return Expression{condition, scope}().value == 0;
@@ -28,9 +28,9 @@ bool meets(const std::vector<Written>& conditions, const Case& which) {
 }
 
 Enumerated for_each_configuration(
-    const Case& which, const std::function<bool(const std::vector<std::uint32_t>&)>& keep) {
-    const std::vector<TunedAxis>& axes = which.job->tune->axes;
-    const Scope scope = scope_of(which);
+    const Case& test_case, const std::function<bool(const std::vector<std::uint32_t>&)>& keep) {
+    const std::vector<TunedAxis>& axes = test_case.job->tune->axes;
+    const Scope scope = scope_of(test_case);
     Enumerated count;
     std::vector<std::string> names;
     for (const TunedAxis& axis : axes) {
@@ -38,7 +38,7 @@ Enumerated for_each_configuration(
         count.combinations *= static_cast<double>(axis.values.size());
     }
     std::vector<Expression> conditions;
-    for (const Written& written : which.job->tune->where) {
+    for (const Written& written : test_case.job->tune->where) {
         for (const std::size_t used :
              conditions.emplace_back(written, scope, names).variables_used()) {
             const auto text = std::ranges::find_if(
@@ -50,7 +50,7 @@ Enumerated for_each_configuration(
     }
 
     const bool sampled = count.combinations > most_combinations;
-    std::mt19937_64 random{which.job->settings.count("seed")};
+    std::mt19937_64 random{test_case.job->settings.count("seed")};
     std::vector<std::uint32_t> positions(axes.size());
     std::vector<double> values(axes.size());
     while (static_cast<double>(count.visited) <

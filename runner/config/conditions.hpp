@@ -9,7 +9,7 @@
 namespace runner {
 
 /// Of a case's size and params.
-bool meets(const std::vector<Written>& conditions, const Case& which);
+bool meets(const std::vector<Written>& conditions, const Case& test_case);
 
 /// Above this many combinations, a random sample of as many stands for them.
 inline constexpr std::uint64_t most_combinations = 2'000'000;
@@ -22,7 +22,7 @@ struct Enumerated {
 /// Calls `keep` with each valid configuration of a tuned case, as a position on each axis, until it
 /// returns false.
 Enumerated for_each_configuration(
-    const Case& which, const std::function<bool(const std::vector<std::uint32_t>&)>& keep);
+    const Case& test_case, const std::function<bool(const std::vector<std::uint32_t>&)>& keep);
 
 /// NaN for text.
 double as_number(const Value& value);

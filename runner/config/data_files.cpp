@@ -1,7 +1,7 @@
 #include "config/data_files.hpp"
 
-#include "model/error.hpp"
-#include "system/files.hpp"
+#include "model/failure.hpp"
+#include "system/output.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -13,18 +13,12 @@
 namespace runner {
 namespace {
 
-/// The same for all names and links of one file, whether or not it exists yet.
-std::string file_identity(const std::string& path) {
-    struct stat facts{};
-    if (stat(path.c_str(), &facts) != 0) return resolved_path(path);
-    return fmt::format("{}:{}", facts.st_dev, facts.st_ino);
-}
-
-std::set<std::string> files_read(const Case& which) {
-    const std::vector<std::string> inputs = data_inputs(which);
+std::set<std::string> files_read(const Case& test_case) {
+    const std::vector<std::string> inputs = data_inputs(test_case);
     std::set<std::string> files{inputs.begin(), inputs.end()};
-    const Plugin& plugin = *which.job->plugin;
-    files.insert({plugin.path, which.axes.text("kernel")});
+    const Plugin& plugin = *test_case.job->plugin;
+    files.insert(
+        {plugin.path, test_case.axes.text("kernel"), test_case.job->settings.text("expectations")});
     if (plugin.description) {
         files.insert(plugin.description->source);
         for_each_launch(*plugin.description, [&](const StepSpec& step) {
@@ -36,9 +30,9 @@ std::set<std::string> files_read(const Case& which) {
     return files;
 }
 
-std::vector<std::string> files_written(const Case& which) {
-    std::vector<std::string> files = file_params(which, ParameterType::output);
-    if (const auto& description = which.job->plugin->description) {
+std::vector<std::string> files_written(const Case& test_case) {
+    std::vector<std::string> files = file_params(test_case, ParameterType::output);
+    if (const auto& description = test_case.job->plugin->description) {
         for (const BufferSpec& buffer : description->buffers) {
             if (!buffer.save.empty()) files.push_back(buffer.save);
         }
@@ -102,16 +96,16 @@ void check_output(const std::string& path) {
 void check_outputs_apart(const std::vector<Case>& cases, const std::vector<std::string>& configs) {
     std::set<std::string> read{configs.begin(), configs.end()};
     std::map<std::string, std::pair<const Case*, std::string>> written;
-    for (const Case& which : cases) {
-        read.merge(files_read(which));
-        for (const std::string& path : files_written(which)) {
-            const auto [other, fresh] = written.try_emplace(file_identity(path), &which, path);
+    for (const Case& test_case : cases) {
+        read.merge(files_read(test_case));
+        for (const std::string& path : files_written(test_case)) {
+            const auto [other, fresh] = written.try_emplace(file_identity(path), &test_case, path);
             if (fresh) continue;
-            if (other->second.first == &which)
-                throw Refusal{"{}: the output {} is named twice", which.job->place, path};
+            if (other->second.first == &test_case)
+                throw Refusal{"{}: the output {} is named twice", test_case.job->place, path};
             throw Refusal{
                 "{}: the output {} is shared by two cases, {} and {}; narrow the job to one case",
-                which.job->place, path, other->second.first->id, which.id};
+                test_case.job->place, path, other->second.first->id, test_case.id};
         }
     }
     for (const std::string& path : read) {

@@ -21,20 +21,21 @@ std::string clash(const std::string& name, const Description& description) {
     return std::ranges::any_of(description.buffers, is_named) ? "a buffer has that name" : "";
 }
 
-Planned plan_one(const Case& which) {
+Planned plan_one(const Case& test_case) {
     try {
-        Layout layout{*which.job->plugin->description, which.size, which.params};
+        Layout layout{*test_case.job->plugin->description, test_case.size, test_case.params};
         // A tuned case's default may be one of those that cannot run.
-        if (!which.job->tune) rehearse(layout.steps);
+        if (!test_case.job->tune) rehearse(layout.steps);
         rehearse(layout.reference);
-        Planned planned{which.size, 0, ""};
+        Planned planned{test_case.size, 0, ""};
         for (const BufferShape& buffer : layout.scope.buffers)
             planned.device_bytes += buffer.own_bytes();
         return planned;
     } catch (const Refusal& refusal) {
-        if (which.size == 1 && which.params.empty()) throw;
-        std::string values = fmt::format("size={}", which.size);
-        for (const auto& [name, value] : which.params) values += " " + name + "=" + to_text(value);
+        if (test_case.size == 1 && test_case.params.empty()) throw;
+        std::string values = fmt::format("size={}", test_case.size);
+        for (const auto& [name, value] : test_case.params)
+            values += " " + name + "=" + to_text(value);
         throw Refusal{"{} (with {})", refusal.what(), values};
     }
 }
@@ -79,7 +80,7 @@ std::shared_ptr<const Plugin> DescribedJobs::plugin_of(const JobSpec& spec) {
 
 std::string default_name(const JobSpec& spec) {
     const Place& place = spec.place;
-    return place.line == 0 ? "unnamed" : one_line(fs::path{place.origin->name}.stem().string());
+    return place.is_option() ? "unnamed" : one_line(fs::path{place.origin->name}.stem().string());
 }
 
 std::vector<std::string> origin_arguments(const JobSpec& spec, const std::string& name) {
@@ -87,7 +88,7 @@ std::vector<std::string> origin_arguments(const JobSpec& spec, const std::string
     if (!spec.config.empty()) words.push_back(spec.config);
     if (spec.has_siblings) words.insert(words.end(), {"--job", std::to_string(spec.number)});
     constexpr std::string_view option = "--set ";
-    if (const Place& place = spec.find("workload")->place; place.line == 0) {
+    if (const Place& place = spec.find("workload")->place; place.is_option()) {
         words.insert(words.end(), {"--set", place.origin->name.substr(option.size())});
     }
     if (name != default_name(spec)) {
@@ -115,9 +116,9 @@ void check_verification(const JobSpec& spec, const Job& job) {
 std::vector<Planned> plan_described(std::span<const Case> cases) {
     std::map<std::pair<std::uint64_t, Values>, Planned> known;
     std::vector<Planned> plans;
-    for (const Case& which : cases) {
-        const auto [entry, fresh] = known.try_emplace({which.size, which.params});
-        if (fresh) entry->second = plan_one(which);
+    for (const Case& test_case : cases) {
+        const auto [entry, fresh] = known.try_emplace({test_case.size, test_case.params});
+        if (fresh) entry->second = plan_one(test_case);
         plans.push_back(entry->second);
     }
     return plans;

@@ -116,7 +116,7 @@ void read_kernels(const Fields& fields, Description& description) {
         const Origin& config = *code->place.origin;
         description.source =
             config.folder /
-            (code->place.line == 0 ? fs::path{"code"} : fs::path{config.name}.filename());
+            (code->place.is_option() ? fs::path{"code"} : fs::path{config.name}.filename());
         // A block begins on the line after its `|`.
         const bool block = description.code.find('\n') != std::string::npos;
         description.code_line =

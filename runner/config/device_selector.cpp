@@ -1,6 +1,6 @@
 #include "config/device_selector.hpp"
 
-#include "model/error.hpp"
+#include "model/failure.hpp"
 #include "system/host.hpp"
 #include "text/text.hpp"
 

@@ -3,8 +3,10 @@
 #include "config/limits.hpp"
 #include "config/values.hpp"
 #include "config/yaml.hpp"
-#include "text/globs.hpp"
 #include "text/text.hpp"
+
+#include <fnmatch.h>
+#include <unordered_map>
 
 namespace runner {
 namespace {
@@ -49,19 +51,23 @@ public:
         if (!root) return;
         if (root->kind != Node::Kind::list)
             root->place.refuse("expected a list, as - {{match: \"scan/*\", status: wrong}}");
-        std::vector<std::string> globs;
-        globs.reserve(root->items.size());
         for (const NodePtr& item : root->items) {
-            entries_.push_back(
-                {std::make_shared<const Expectation>(read_entry(*item)), item->place});
-            globs.push_back(entries_.back().expectation->match);
+            const auto entry = std::make_shared<const Expectation>(read_entry(*item));
+            by_text_.emplace(entry->match, entries_.size());
+            if (entry->match.find_first_of("*?[\\") != std::string::npos)
+                globs_.push_back(entries_.size());
+            entries_.push_back({entry, item->place});
         }
-        globs_ = Globs{std::move(globs)};
     }
 
     std::shared_ptr<const Expectation> first_for(const std::string& id) {
-        const std::optional<std::size_t> first = globs_.first_match(id);
-        return first ? entries_[*first].expectation : nullptr;
+        std::size_t first = by_text_.contains(id) ? by_text_.at(id) : entries_.size();
+        for (const std::size_t glob : globs_) {
+            if (glob < first &&
+                fnmatch(entries_[glob].expectation->match.c_str(), id.c_str(), 0) == 0)
+                first = glob;
+        }
+        return first < entries_.size() ? entries_[first].expectation : nullptr;
     }
 
     void list_unused(std::vector<std::string>& sentences) const {
@@ -80,18 +86,25 @@ private:
     };
 
     std::vector<Placed> entries_;
-    Globs globs_{std::vector<std::string>{}};
+    /// Positions in `entries_`. Most entries of a long file are whole ids.
+    std::unordered_map<std::string, std::size_t> by_text_;
+    std::vector<std::size_t> globs_;
 };
 
 }  // namespace
 
 std::vector<std::string> apply_expectations(std::span<Case> cases) {
     std::map<std::string, ExpectationFile> files;
-    for (Case& which : cases) {
-        const std::string path = which.job->settings.text("expectations");
-        if (path.empty()) continue;
-        which.expectation = files.try_emplace(path, path).first->second.first_for(which.id);
-        if (which.expectation && which.expectation->skips()) which.contest = 0;
+    for (Case& test_case : cases) {
+        const std::string path = test_case.job->settings.text("expectations");
+        const std::string reason = test_case.job->settings.text("expect_failure");
+        if (!path.empty())
+            test_case.expectation =
+                files.try_emplace(path, path).first->second.first_for(test_case.id);
+        if (!test_case.expectation && !reason.empty())
+            test_case.expectation =
+                std::make_shared<const Expectation>(Expectation::any_failure(reason));
+        if (test_case.expectation && test_case.expectation->skips()) test_case.versus_group = 0;
     }
     std::vector<std::string> unused;
     for (const auto& [path, file] : files) file.list_unused(unused);

@@ -23,7 +23,7 @@ namespace {
     std::vector<std::string> known = keys_of(section);
     if (section == Section::job) known.insert(known.end(), {"jobs", "defaults"});
     const std::string hint = suggestion(key.text, known);
-    if (key.place.line == 0)
+    if (key.place.is_option())
         key.place.refuse("unknown key '{0}'{1} (for a parameter, type --set params.{0}=…)",
                          key.text, hint.ends_with('?') ? hint : "; runner --help lists the keys");
     key.place.refuse("unknown key '{}'{}{}", key.text, hint,

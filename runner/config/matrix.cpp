@@ -3,7 +3,6 @@
 #include "config/case_list.hpp"
 #include "config/conditions.hpp"
 #include "config/config_files.hpp"
-#include "config/contests.hpp"
 #include "config/data_files.hpp"
 #include "config/described_job.hpp"
 #include "config/expectations.hpp"
@@ -12,6 +11,7 @@
 #include "config/named_drivers.hpp"
 #include "config/tune_reader.hpp"
 #include "config/values.hpp"
+#include "config/versus_groups.hpp"
 #include "text/text.hpp"
 #include "text/units.hpp"
 
@@ -21,16 +21,16 @@
 namespace runner {
 namespace {
 
-void refuse_empty_search(const Case& which) {
+void refuse_empty_search(const Case& test_case) {
     bool found = false;
-    const Enumerated count = for_each_configuration(which, [&](const auto& /*positions*/) {
+    const Enumerated count = for_each_configuration(test_case, [&](const auto& /*positions*/) {
         found = true;
         return false;
     });
     if (found) return;
-    which.job->tune->where.front().refuse(
+    test_case.job->tune->where.front().refuse(
         "'where' leaves none of the {} configurations{} at size {}", count.visited,
-        count.combinations > most_combinations ? " that were sampled" : "", which.size);
+        count.combinations > most_combinations ? " that were sampled" : "", test_case.size);
 }
 
 class MatrixBuilder {
@@ -63,10 +63,10 @@ public:
     Matrix finish() {
         for (const auto& [place, shared] : shared_params_) {
             // With one job picked, the config's own may be meant for the others.
-            const bool for_others = request_->job != 0 && shared.entry.written->place.line != 0;
+            const bool for_others = request_->job != 0 && !shared.entry.written->place.is_option();
             if (!shared.used && !for_others) refuse_parameter(shared.entry, shared.plugins);
         }
-        contests_.refuse_unused();
+        versus_axes_.refuse_unused();
         cases_ = 0;
         for (Part& part : parts_) {
             devices_.choose(part.spec, part.drivers, part.min_devices, part.axes);
@@ -142,13 +142,12 @@ private:
         if (part.axes.sizes.empty()) part.axes.sizes = default_sizes(*plugin);
         Job job = read_job(spec, plugin, part.axes);
         if (plugin->description) job.origin = origin_arguments(spec, job.name);
-        job.keep_builds = request_->keep_builds;
-        job.wrap = request_->wrap;
+
         job.plugin_in_id = !plugin_labels.empty();
         job.file_labels.merge(plugin_labels);
         part.drivers = read_drivers(spec);
         part.where = read_tuning(spec, part.axes, job);
-        contests_.settle_axis(spec, part.axes, job);
+        versus_axes_.settle_axis(spec, part.axes, job);
         part.job = std::make_shared<const Job>(std::move(job));
         if (const NodePtr least = spec.find("min_devices")) {
             part.min_devices =
@@ -204,30 +203,31 @@ private:
         const NodePtr sizes = part.spec.find("sizes");
         bool any_met = end == 0;
         for (std::uint64_t position = 0; position < end; ++position) {
-            Case which = part.axes.at(position);
-            which.job = part.job;
-            which.contest = contest_of(which, part.axes);
-            settle_build(which);
-            if (!meets(part.where, which)) continue;
+            Case test_case = part.axes.at(position);
+            test_case.job = part.job;
+            test_case.versus_group = versus_group_of(test_case, part.axes);
+            settle_build(test_case);
+            if (!meets(part.where, test_case)) continue;
             any_met = true;
             bool excluded = false;
             for (const Exclusion& exclusion : part.exclusions) {
                 if (exclusion.axes.lacks_its_devices()) continue;
-                if (exclusion.axes.contains(which)) *exclusion.used = excluded = true;
+                if (exclusion.axes.contains(test_case)) *exclusion.used = excluded = true;
             }
             if (excluded) continue;
-            if (which.job->tune) refuse_empty_search(which);
-            list.add(std::move(which), sizes ? &sizes->place : nullptr);
+            if (test_case.job->tune) refuse_empty_search(test_case);
+            list.add(std::move(test_case), sizes ? &sizes->place : nullptr);
         }
         if (!any_met) part.where.front().refuse("'where' leaves no case of the job");
         ResolvedJob& resolved = matrix_.jobs.emplace_back(part.job, std::move(part.axes));
+        resolved.where = std::move(part.where);
         for (Exclusion& entry : part.exclusions) resolved.excluded.push_back(std::move(entry.axes));
     }
 
     Catalog* catalog_;
     const MatrixRequest* request_;
     DescribedJobs described_;
-    Contests contests_;
+    VersusAxes versus_axes_;
     JobSpec overrides_;
     std::vector<Part> parts_;
     std::map<std::string, SharedParameter> shared_params_;

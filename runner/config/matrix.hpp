@@ -30,8 +30,6 @@ struct MatrixRequest {
     std::vector<std::string> filters{};
     std::vector<std::string> excludes{};
     std::size_t job = 0;  ///< --job; 0 for all.
-    std::string keep_builds{};
-    std::string wrap{};
 
     [[nodiscard]] bool is_filtered() const { return !filters.empty() || !excludes.empty(); }
 };
@@ -42,6 +40,7 @@ struct ResolvedJob {
     std::shared_ptr<const Job> job;
     Axes axes;
     std::vector<Axes> excluded{};
+    std::vector<Written> where{};
 };
 
 struct Matrix {

@@ -1,7 +1,7 @@
 // A YAML value that remembers where it was written.
 #pragma once
 
-#include "model/error.hpp"
+#include "model/failure.hpp"
 #include "system/files.hpp"
 
 #include <memory>
@@ -21,8 +21,10 @@ struct Place {
     int line = 0;  ///< From 1; 0 on the command line.
     int column = 0;
 
+    /// Whether it is on the command line, and not in a file.
+    [[nodiscard]] bool is_option() const { return line == 0; }
     [[nodiscard]] std::string text() const {
-        return line == 0 ? origin->name : fmt::format("{}:{}:{}", origin->name, line, column);
+        return is_option() ? origin->name : fmt::format("{}:{}:{}", origin->name, line, column);
     }
 
     template <class... Arguments>

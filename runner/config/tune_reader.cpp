@@ -38,7 +38,7 @@ std::vector<Written> all_conditions(const JobSpec& spec) {
 /// it.
 bool add_axis(TunedAxis axis, const std::vector<Value>& plain, const NodePtr& node,
               TuneSpec& tune) {
-    if (node && node->place.line == 0) return false;
+    if (node && node->place.is_option()) return false;
     if (plain.size() > 1)
         node->place.refuse("{} is both an axis and tuned; give it one value here, as its default",
                            axis.name);
@@ -56,7 +56,7 @@ void read_tuned_params(const NodePtr& map, const JobSpec& spec, Job& job, Axes& 
     const auto given = spec.params(described);
     JobSpec in_files = spec;
     std::erase_if(in_files.param_layers,
-                  [](const ParameterLayer& layer) { return layer.map->place.line == 0; });
+                  [](const ParameterLayer& layer) { return layer.map->place.is_option(); });
     const auto written = in_files.params(described);
     for (const Entry& entry : described ? map->exact_map("parameters") : map->map("parameters")) {
         const std::string name = described ? entry.written->text : entry.key;

@@ -3,8 +3,8 @@
 #include "config/limits.hpp"
 #include "described/number.hpp"
 #include "system/host.hpp"
-#include "text/line_pattern.hpp"
 #include "text/numbers.hpp"
+#include "text/output_log.hpp"
 #include "text/text.hpp"
 
 #include <algorithm>
@@ -139,7 +139,7 @@ Value read_setting(const Node& node, const Setting& row) {
         case SettingType::duration: return at_place(node, parse_seconds);
         case SettingType::reason: return read_reason(node, row.name);
         case SettingType::pattern:
-            at_place(node, [](const std::string& text) { return LinePattern{text}; });
+            at_place(node, [](const std::string& text) { return OutputLog{text}; });
             return node.text;
         case SettingType::file: return read_file_path(node, row.name);
         case SettingType::folder: return read_folder_path(node);

@@ -138,7 +138,7 @@ void Argument::fit(const KernelParameter& parameter, const std::string& title) {
         spec_->values[0].text);
 }
 
-std::span<const std::byte> Argument::bytes(const Moment& moment) {
+std::span<const std::byte> Argument::bytes(const Bindings& moment) {
     if (kind_ == Kind::bytes) return bytes_;
     bytes_.assign(type_ ? type_->bytes() : 0, std::byte{0});
     for (std::size_t lane = 0; lane < values.size(); ++lane) {

@@ -21,11 +21,11 @@ public:
 
     [[nodiscard]] Kind kind() const { return kind_; }
     [[nodiscard]] std::size_t buffer() const { return buffer_; }
-    std::uint64_t local_bytes(const Moment& moment) {
+    std::uint64_t local_bytes(const Bindings& moment) {
         return values.front().count("local", 1, moment);
     }
     /// Of a value or a struct; valid until the next call. Empty for a bare value before `fit`.
-    std::span<const std::byte> bytes(const Moment& moment);
+    std::span<const std::byte> bytes(const Bindings& moment);
 
     std::vector<Expression> values;
 

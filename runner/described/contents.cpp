@@ -38,7 +38,7 @@ DataFile inspect(const ContentsSpec& spec, ElementType type) {
     }
 }
 
-Number value_of(std::variant<Number, Expression>& value, const Moment& moment) {
+Number value_of(std::variant<Number, Expression>& value, const Bindings& moment) {
     auto* expression = std::get_if<Expression>(&value);
     return expression != nullptr ? (*expression)(moment) : std::get<Number>(value);
 }
@@ -119,7 +119,7 @@ void Contents::store(const Written& written, const Number& number, std::byte* to
 }
 
 void Contents::make(const Array& piece, std::uint64_t first, std::uint64_t seed,
-                    const Moment& moment) {
+                    const Bindings& moment) {
     const std::uint64_t first_component = first * piece.type.lanes;
     switch (spec_->kind) {
         case ContentsKind::random: return make_random(piece, first_component, seed, moment);
@@ -133,7 +133,7 @@ void Contents::make(const Array& piece, std::uint64_t first, std::uint64_t seed,
     }
 }
 
-std::pair<Number, Number> Contents::bounds(const Moment& moment) {
+std::pair<Number, Number> Contents::bounds(const Bindings& moment) {
     const ElementType type = shape_.type;
     if (values_.empty()) {
         return type.is_float() ? std::pair{Number{0}, Number{1}}
@@ -153,7 +153,7 @@ std::pair<Number, Number> Contents::bounds(const Moment& moment) {
 }
 
 void Contents::make_random(const Array& piece, std::uint64_t first, std::uint64_t seed,
-                           const Moment& moment) {
+                           const Bindings& moment) {
     // By name, so that a buffer keeps its values when others come and go.
     const std::string key = digest_of(shape_.name + use_.stream).substr(0, 16);
     const clrunner::Random random{seed, std::stoull(key, nullptr, 16)};
@@ -180,7 +180,7 @@ void Contents::make_random(const Array& piece, std::uint64_t first, std::uint64_
         });
 }
 
-void Contents::make_by_formula(const Array& piece, std::uint64_t first, const Moment& moment) {
+void Contents::make_by_formula(const Array& piece, std::uint64_t first, const Bindings& moment) {
     const Written& written = spec_->values.front();
     const bool may_overflow = use_.expected && piece.type.is_float();
     on_all_cores(

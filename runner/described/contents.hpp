@@ -27,7 +27,7 @@ public:
     Contents(const ContentsSpec& spec, const Scope& scope, Use use);
 
     /// Fills `piece` with the elements from `first` on, on all cores. The reader must bear that.
-    void make(const Array& piece, std::uint64_t first, std::uint64_t seed, const Moment& moment);
+    void make(const Array& piece, std::uint64_t first, std::uint64_t seed, const Bindings& moment);
 
     [[nodiscard]] const std::set<std::size_t>& buffers_read() const { return buffers_read_; }
     /// Whether it depends on neither loops nor buffers.
@@ -37,10 +37,10 @@ private:
     void read_values();
     void note(const Expression& expression);
     void store(const Written& written, const Number& number, std::byte* to) const;
-    [[nodiscard]] std::pair<Number, Number> bounds(const Moment& moment);
+    [[nodiscard]] std::pair<Number, Number> bounds(const Bindings& moment);
     void make_random(const Array& piece, std::uint64_t first, std::uint64_t seed,
-                     const Moment& moment);
-    void make_by_formula(const Array& piece, std::uint64_t first, const Moment& moment);
+                     const Bindings& moment);
+    void make_by_formula(const Array& piece, std::uint64_t first, const Bindings& moment);
     void read_from_file(const Array& piece, std::uint64_t first) const;
 
     const ContentsSpec* spec_;

@@ -41,7 +41,7 @@ public:
         }
     }
 
-    Number evaluate(const Moment& moment) {
+    Number evaluate(const Bindings& moment) {
         if (alone_) return *alone_;
         for (const std::size_t used : variables_used) values_[used] = moment.variables[used];
         reader_ = moment.reader;
@@ -317,14 +317,14 @@ Expression::Expression(Expression&&) noexcept = default;
 Expression& Expression::operator=(Expression&&) noexcept = default;
 Expression::~Expression() = default;
 
-Number Expression::operator()(const Moment& moment) {
+Number Expression::operator()(const Bindings& moment) {
     if (moment.reader == nullptr && !buffers_read().empty()) {
         written().refuse("only contents and steps can read a buffer; length() gives its count");
     }
     return compiled_->evaluate(moment);
 }
 
-std::uint64_t Expression::count(const char* what, std::uint64_t least, const Moment& moment) {
+std::uint64_t Expression::count(const char* what, std::uint64_t least, const Bindings& moment) {
     const Number number = (*this)(moment);
     const std::optional<Whole> whole = number.whole();
     if (whole && *whole >= least && *whole <= INT64_MAX) return static_cast<std::uint64_t>(*whole);

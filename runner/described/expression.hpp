@@ -17,7 +17,7 @@ public:
 };
 
 /// The values of an expression's variables, in the order of their names, and its buffers.
-struct Moment {
+struct Bindings {
     std::span<const double> variables{};
     BufferReader* reader = nullptr;
 };
@@ -32,9 +32,9 @@ public:
     Expression& operator=(Expression&&) noexcept;
     ~Expression();
 
-    Number operator()(const Moment& moment = {});
+    Number operator()(const Bindings& moment = {});
     /// `what` is named if it is no whole number from `least` on.
-    std::uint64_t count(const char* what, std::uint64_t least, const Moment& moment = {});
+    std::uint64_t count(const char* what, std::uint64_t least, const Bindings& moment = {});
 
     [[nodiscard]] const Written& written() const;
     [[nodiscard]] const std::set<std::size_t>& buffers_read() const;

@@ -165,7 +165,7 @@ std::string data_file_header(const fs::path& path, Scalar scalar, std::uint64_t 
     return std::string{npy_magic} + std::string{1, 0, length, 0} + dictionary + '\n';
 }
 
-void save_array(const fs::path& path, const Array& array) {
+void save_array(OutputFile&& file, const Array& array) {
     std::string_view values{reinterpret_cast<const char*>(array.data), array.bytes()};
     std::string packed;
     if (array.type.lanes == 3) {
@@ -174,8 +174,11 @@ void save_array(const fs::path& path, const Array& array) {
         }
         values = packed;
     }
-    replace_file(path, values,
-                 data_file_header(path, array.type.scalar, array.count, array.type.lanes));
+    const std::string header =
+        data_file_header(file.path(), array.type.scalar, array.count, array.type.lanes);
+    file.write_at(0, header);
+    file.write_at(header.size(), values);
+    file.commit();
 }
 
 }  // namespace runner

@@ -3,6 +3,7 @@
 
 #include "described/element_type.hpp"
 #include "system/files.hpp"
+#include "system/output.hpp"
 
 #include <string>
 #include <vector>
@@ -37,6 +38,6 @@ std::string data_file_header(const fs::path& path, Scalar scalar, std::uint64_t 
                              std::uint64_t width);
 
 /// In NumPy's format for a name that ends in .npy, and else raw; by component in both.
-void save_array(const fs::path& path, const Array& array);
+void save_array(OutputFile&& file, const Array& array);
 
 }  // namespace runner

@@ -157,7 +157,7 @@ bool Extents::empty() const {
     return std::ranges::count(std::span{global}.first(dimensions), 0U) > 0;
 }
 
-Extents ReadyStep::extents(const Moment& moment, std::span<const std::uint64_t> required) {
+Extents ReadyStep::extents(const Bindings& moment, std::span<const std::uint64_t> required) {
     Extents extents{global.size()};
     for (std::size_t i = 0; i < global.size(); ++i) {
         extents.global.at(i) = global[i].count("global", 0, moment);

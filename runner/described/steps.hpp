@@ -46,7 +46,7 @@ struct ReadyStep {
     std::set<std::size_t> loops_used;
 
     /// `required` is the kernel's own work-group size, if it has one.
-    Extents extents(const Moment& moment, std::span<const std::uint64_t> required = {});
+    Extents extents(const Bindings& moment, std::span<const std::uint64_t> required = {});
 };
 
 /// `specs` and `scope` outlive the steps.

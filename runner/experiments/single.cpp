@@ -10,8 +10,7 @@ namespace runner {
 namespace {
 
 /// `iterations: auto`. The counts leave out the sample that closes the case.
-Stopped sample_until_settled(RemoteCase& open, Sampling sampling) {
-    constexpr double budget_s = 1;
+Stopped sample_until_settled(RemoteCase& open, Sampling sampling, double budget_s) {
     constexpr std::uint64_t fewest = 4;
     constexpr std::uint64_t most = 199;
     const auto start = Clock::now();
@@ -28,48 +27,54 @@ Stopped sample_until_settled(RemoteCase& open, Sampling sampling) {
     return Stopped::unknown;
 }
 
-Record attempt(Workers& workers, const Case& which, Sabotage sabotage) {
-    const Settings settings = which.settings();
-    RemoteCase open{workers.worker_for(which), which};
-    open.sample(
-        {.count = settings.count("warmup"), .timed = false, .muted = sabotage == Sabotage::always});
+}  // namespace
+
+Record SingleExperiment::attempt(const Case& test_case, Workers& workers) const {
+    const Settings settings = test_case.settings();
+    RemoteCase open{workers.worker_for(test_case), test_case, workers.options()};
+    open.sample({.count = settings.count("warmup"),
+                 .timed = false,
+                 .muted = sabotage_ == Sabotage::always});
     Sampling sampling{.verified = settings.choice<Verify>("verify") == Verify::every,
-                      .muted = sabotage != Sabotage::none};
+                      .muted = sabotage_ != Sabotage::none};
     Stopped stopped = Stopped::fixed;
     if (const std::uint64_t iterations = settings.count("iterations"); iterations == 0) {
-        stopped = sample_until_settled(open, sampling);
+        stopped = sample_until_settled(open, sampling, budget_s_);
     } else {
         sampling.count = iterations - 1;
         open.sample(sampling);
     }
     open.close(sampling.muted);
-    if (!which.job->wrap.empty()) open.see_worker_out();
 
     Record record = open.record();
     if (record.status == Status::passed) record.stopped = stopped;
-    workers.note_ending(which, record.status, open.failed_harmlessly());
+    workers.note_ending(test_case, record.status, open.failed_harmlessly());
     return record;
 }
 
-}  // namespace
+std::vector<Measured> SingleExperiment::run(const Cases& cases, Workers& workers) const {
+    std::vector<Measured> all;
+    for (const Case* test_case : cases) all.push_back({*test_case, measure(*test_case, workers)});
+    return all;
+}
 
-Record measure_single(Workers& workers, const Case& which, Sabotage sabotage) {
-    const bool listed = which.expectation && which.expectation->skips();
-    if (const std::string death = workers.cause_of_death(*which.device); listed || !death.empty()) {
-        Record record = blank_record(which);
-        record.host = host_name();
-        record.started = utc_now();
-        record.status = listed ? Status::skipped : Status::error;
-        record.reason = listed ? "listed as skip: " + which.expectation->why() : death;
-        record.expected = listed;
-        record.not_run = !listed;
+Record SingleExperiment::measure(const Case& test_case, Workers& workers) const {
+    if (const auto& listed = test_case.expectation; listed && listed->skips()) {
+        Record record =
+            unmeasured_record(test_case, {Status::skipped, "listed as skip: {}", listed->why()});
+        record.expected = true;
+        return record;
+    }
+    if (const auto& death = workers.cause_of_death(*test_case.device)) {
+        Record record = unmeasured_record(test_case, *death);
+        record.not_run = true;
         return record;
     }
     // A scheduler that takes turns between jobs may suspend every attempt.
     constexpr int most_attempts = 3;
     for (int attempts = 1;; ++attempts) {
         const std::uint64_t before = suspensions();
-        Record record = attempt(workers, which, sabotage);
+        Record record = attempt(test_case, workers);
         if (suspensions() == before) return record;
         if (attempts < most_attempts) continue;
         record.warn("the run was suspended while this case was measured");

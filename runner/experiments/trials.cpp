@@ -5,19 +5,21 @@
 
 namespace runner {
 
-Case trial_of(const Case& which, const TunedValues& values) {
-    Case trial = with_values(which, values);
+Case trial_of(const Case& test_case, const TunedValues& values) {
+    Case trial = with_values(test_case, values);
     trial.is_trial = true;
     return trial;
 }
 
-TrialRunner::TrialRunner(Workers& workers, const Case& which) : workers_{&workers}, which_{&which} {
+TrialRunner::TrialRunner(Workers& workers, const Case& test_case)
+    : workers_{&workers}, case_{&test_case} {
     // Compilers would disturb a device that shares the host's cores, and the host's clock. A plugin
     // says what it builds only as it sets up.
-    const bool undisturbed = !which.device->shares_host_memory &&
-                             which.settings().choice<ClockChoice>("clock") != ClockChoice::host;
+    const bool undisturbed = !test_case.device->shares_host_memory &&
+                             workers.options().wrap.empty() &&
+                             test_case.settings().choice<ClockChoice>("clock") != ClockChoice::host;
     constexpr std::uint64_t builders = 3;
-    if (undisturbed && which.job->plugin->description && usable_cores() >= 2 * builders)
+    if (undisturbed && test_case.job->plugin->description && usable_cores() >= 2 * builders)
         builders_.resize(builders);
 }
 
@@ -28,10 +30,9 @@ void TrialRunner::announce(const TunedValues& values) {
     builder.building = values;
     // A worker dies with the thread that started it.
     if (!builder.process || !builder.process->alive())
-        builder.process.emplace(which_->device->loaded_by());
+        builder.process = workers_->start(*case_->device);
     builder.done =
-        std::async(std::launch::async, [&builder, task = task_for(trial_of(*which_, values))] {
-            builder.process->start_afresh();
+        std::async(std::launch::async, [&builder, task = task_for(trial_of(*case_, values))] {
             // Any failure stays in the future: the trial will meet it again.
             builder.process->ask(Request::build, task,
                                  std::min(task.settings.seconds("timeout"), 60.0));
@@ -49,18 +50,18 @@ Trial TrialRunner::measure(const TunedValues& values) {
     for (Builder& builder : builders_) {
         if (builder.done.valid() && builder.building == values) builder.done.wait();
     }
-    const Case which = trial_of(*which_, values);
-    RemoteCase open{workers_->worker_for(which), which};
+    const Case test_case = trial_of(*case_, values);
+    RemoteCase open{workers_->worker_for(test_case), test_case, workers_->options()};
     // Some drivers compile at the first launch.
     const double patience_s = 5 + 3 * seconds_since(start) + 3 * shortest_s_ + 100 * best_ns_ / 1e9;
     const auto sample = [&](const Sampling& sampling) {
         if (best_ns_ > 0) open.allow(patience_s);
         open.sample(sampling);
     };
-    const bool each = which.settings().choice<Verify>("verify") == Verify::every;
+    const bool each = test_case.settings().choice<Verify>("verify") == Verify::every;
     sample({.timed = false});
     sample({.count = 2, .seconds = 0.2, .verified = each});
-    const double clearly_slow = which.device->shares_host_memory ? 1.5 : 1.1;
+    const double clearly_slow = test_case.device->shares_host_memory ? 1.5 : 1.1;
     if (!open.ended() && (best_ns_ == 0 || quantile(main_phase_of(open.phases())->samples_ns, 0) <
                                                clearly_slow * best_ns_)) {
         sample({.count = 8, .seconds = 0.2, .verified = each});
@@ -72,12 +73,13 @@ Trial TrialRunner::measure(const TunedValues& values) {
     const Record& record = open.record();
     // On a device with memory of its own, a wrong kernel cannot have harmed what the worker keeps.
     const bool harmless = open.failed_harmlessly() ||
-                          (record.status == Status::wrong && !which.device->shares_host_memory);
-    workers_->note_ending(which, record.status, harmless);
+                          (record.status == Status::wrong && !test_case.device->shares_host_memory);
+    workers_->note_ending(test_case, record.status, harmless);
     Trial trial;
     static_cast<TunedValues&>(trial) = values;
-    trial.id = which.id;
+    trial.id = test_case.id;
     trial.status = record.status;
+    trial.failure = record.failure;
     constexpr std::size_t longest_reason = 2000;
     trial.reason = record.reason.substr(0, longest_reason);
     if (const Phase* phase = record.main_phase()) {

@@ -9,12 +9,12 @@
 
 namespace runner {
 
-Case trial_of(const Case& which, const TunedValues& values);
+Case trial_of(const Case& test_case, const TunedValues& values);
 
 class TrialRunner {
 public:
-    /// `which` is the tuned case, and outlives it.
-    TrialRunner(Workers& workers, const Case& which);
+    /// The tuned case outlives it.
+    TrialRunner(Workers& workers, const Case& test_case);
 
     /// How many trials to announce before the one that is measured.
     [[nodiscard]] std::size_t lookahead() const { return builders_.size(); }
@@ -26,13 +26,13 @@ public:
 
 private:
     struct Builder {
-        std::optional<WorkerProcess> process;
+        std::unique_ptr<Worker> process;
         TunedValues building;
         std::future<void> done;
     };
 
     Workers* workers_;
-    const Case* which_;
+    const Case* case_;
     std::deque<Builder> builders_;
     std::size_t announced_ = 0;
     double best_ns_ = 0;

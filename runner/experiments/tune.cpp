@@ -4,102 +4,109 @@
 #include "experiments/single.hpp"
 #include "experiments/trials.hpp"
 #include "experiments/tune_summary.hpp"
-#include "experiments/versus.hpp"
 #include "search/search.hpp"
-#include "text/text.hpp"
+#include "supervisor/remote_case.hpp"
 
 namespace runner {
 namespace {
 
 /// A guided search looks at all of its candidates for each proposal.
 constexpr std::size_t most_candidates = 50'000;
-constexpr std::size_t most_finalists = 5;
-constexpr double final_effort = 0.3;
+/// Of `tune.time`: the trials' share, and the most for the winner's own samples.
+constexpr double share_of_the_trials = 0.7;
+constexpr double share_of_the_winner = 0.05;
 
 class Tuner {
 public:
-    Tuner(Workers& workers, const Case& which)
-        : workers_{&workers}, which_{&which}, spec_{which.job->tune.get()} {
+    Tuner(Workers& workers, const Case& test_case, const TuneExperiment::Store& store)
+        : workers_{&workers},
+          case_{&test_case},
+          spec_{test_case.job->tune.get()},
+          store_{&store},
+          limit_s_{spec_->seconds > 0 ? spec_->seconds : HUGE_VAL} {
         gather_space();
     }
 
-    void search(const std::vector<Trial>& earlier,
-                const std::function<void(const Trial&, const SearchProgress&)>& store) {
-        std::map<std::string, const Trial*> known;
-        for (const Trial& trial : earlier) known[key_of(trial)] = &trial;
-        Search search{space_, spec_->trials, which_->settings().count("seed"), default_position()};
-        TrialRunner runner{*workers_, *which_};
+    void search(const std::vector<Trial>& earlier) {
+        std::map<TunedValues, const Trial*> known;
+        for (const Trial& trial : earlier) known[trial] = &trial;
+        Search search{space_, spec_->trials, case_->settings().count("seed"), default_position()};
+        TrialRunner runner{*workers_, *case_};
         std::deque<TunedValues> waiting;
-        SearchProgress progress{
-            .planned = std::min<std::uint64_t>(spec_->trials, space_.configurations.size())};
-        std::optional<std::size_t> best;
-        for (double spent_s = 0; spec_->seconds == 0 || spent_s < spec_->seconds;) {
+        progress_.planned = std::min<std::uint64_t>(spec_->trials, space_.configurations.size());
+        do {
             propose_ahead(search, runner, known, waiting);
-            if (waiting.empty() || !workers_->cause_of_death(*which_->device).empty()) break;
-            const auto found = known.find(key_of(waiting.front()));
+            if (waiting.empty() || workers_->cause_of_death(*case_->device)) break;
+            const auto found = known.find(waiting.front());
             const Trial& trial = trials_.emplace_back(
                 found != known.end() ? *found->second : runner.measure(waiting.front()));
             waiting.pop_front();
             runner.learn(trial);
             const bool passed = trial.status == Status::passed;
             search.report(passed ? std::optional{trial.median_ns} : std::nullopt);
-            spent_s += trial.duration_s;
-            progress.tried = trials_.size();
-            progress.improved = passed && (!best || trial.median_ns < trials_[*best].median_ns);
-            if (progress.improved) best = trials_.size() - 1;
-            progress.best = best ? &trials_[*best] : nullptr;
-            if (found == known.end()) store(trial, progress);
-        }
+            progress_.tried = trials_.size();
+            progress_.improved = passed && (progress_.best == nullptr ||
+                                            trial.median_ns < progress_.best->median_ns);
+            if (progress_.improved) progress_.best = &trial;
+            if (found == known.end()) (*store_)(trial, progress_);
+            if (found != known.end()) earlier_s_ += trial.duration_s;
+        } while (has_time_for_a_trial());
     }
 
-    Tuned conclude() {
-        const bool dead = !workers_->cause_of_death(*which_->device).empty();
-        for (std::vector<const Trial*> ranked = ranked_trials(trials_); !dead && !ranked.empty();
+    Measured conclude() {
+        if (workers_->cause_of_death(*case_->device))
+            return {*case_, SingleExperiment{}.measure(*case_, *workers_)};
+        const Trial* untuned = default_trial();
+        const auto disqualify = [this](const Trial& trial, const Record& record) {
+            this->disqualify(trial, record);
+        };
+        for (auto ranked = ranked_trials(trials_); !ranked.empty();
              ranked = ranked_trials(trials_)) {
-            const Trial* winner = hold_final(ranked);
-            if (winner == nullptr) continue;
-            const double gain = gain_of(*winner);
-            const Case plain = with_values(*which_, *winner);
-            const Record fresh = measure_single(*workers_, plain);
+            const double winner_s = std::min(1.0, share_of_the_winner * limit_s_);
+            const double left_s = limit_s_ - spent_s() - winner_s - ranked.front()->duration_s;
+            const auto final = hold_final({case_, ranked, untuned, left_s, disqualify}, *workers_);
+            if (!final) continue;
+            const Case plain = with_values(*case_, *final->winner);
+            Record fresh = SingleExperiment{Sabotage::none, winner_s}.measure(plain, *workers_);
             if (fresh.status != Status::passed) {
-                disqualify(*winner, fresh);
+                disqualify(*final->winner, fresh);
                 continue;
             }
-            Tuned tuned{as_tuned(fresh), plain};
-            TuneSummary& summary = tuned.record.tune.emplace(summary_of(trials_, winner, tied_));
-            summary.gain = gain;
-            summary.job = best_job(plain, *winner);
-            return with_space(std::move(tuned));
+            if (final->winner == &outside_default_)
+                outside_default_.median_ns = fresh.main_phase()->median_ns;
+            fresh.tune = summary_of(trials_, *final);
+            fresh.tune->job = best_job(plain, *final->winner);
+            return {plain, as_tuned(std::move(fresh))};
         }
-        if (dead) return {measure_single(*workers_, *which_), *which_};
         const auto [typical, alike] = commonest_failure(trials_);
-        Tuned tuned{blank_record(*which_), with_values(*which_, *typical)};
-        Record& record = tuned.record;
-        record.status = typical->status;
-        record.reason = fmt::format("no trial passed; {} of {} ended as {} did: {}", alike,
-                                    trials_.size(), typical->text(), typical->reason);
+        CaseFailure failure{typical->status, "no trial passed; {} of {} ended as {} did: {}",
+                            alike,           trials_.size(),
+                            typical->text(), typical->reason};
+        failure.failure = typical->failure;
+        Record record = unmeasured_record(*case_, failure);
         record.hold_against_expectations();
-        record.host = host_name();
-        record.tune = summary_of(trials_, nullptr, {});
-        return with_space(std::move(tuned));
+        record.tune = summary_of(trials_, {});
+        return {with_values(*case_, *typical), as_tuned(std::move(record))};
     }
 
 private:
-    static std::string key_of(const TunedValues& values) {
-        std::string key = values.text();
-        for (const auto& [name, value] : values.settings) key += "\n" + to_text(value);
-        return key;
+    [[nodiscard]] double spent_s() const { return earlier_s_ + seconds_since(began_); }
+
+    /// Judged by the mean of those so far.
+    [[nodiscard]] bool has_time_for_a_trial() const {
+        return spent_s() * (1 + 1 / static_cast<double>(trials_.size())) <
+               share_of_the_trials * limit_s_;
     }
 
     void propose_ahead(Search& search, TrialRunner& runner,
-                       const std::map<std::string, const Trial*>& known,
+                       const std::map<TunedValues, const Trial*>& known,
                        std::deque<TunedValues>& waiting) const {
         while (waiting.size() <= runner.lookahead()) {
             const std::optional<std::size_t> next = search.propose();
             if (!next) return;
             const TunedValues& values =
                 waiting.emplace_back(values_of(space_.configurations[*next]));
-            if (!known.contains(key_of(values))) runner.announce(values);
+            if (!known.contains(values)) runner.announce(values);
         }
     }
 
@@ -108,10 +115,10 @@ private:
             std::ranges::transform(axis.values, std::back_inserter(space_.axes.emplace_back()),
                                    as_number);
         const std::size_t most = std::max<std::uint64_t>(most_candidates, spec_->trials);
-        std::mt19937_64 random{which_->settings().count("seed")};
+        std::mt19937_64 random{case_->settings().count("seed")};
         std::vector<Configuration>& kept = space_.configurations;
         const Enumerated count =
-            for_each_configuration(*which_, [&](const Configuration& configuration) {
+            for_each_configuration(*case_, [&](const Configuration& configuration) {
                 // A reservoir, so that each has the same chance.
                 const std::uint64_t slot = ++valid_ <= most ? kept.size() : random() % valid_;
                 if (valid_ <= most) kept.emplace_back();
@@ -142,7 +149,7 @@ private:
         for (const TunedAxis& axis : spec_->axes) {
             const Value value = axis.fallback.value_or(
                 axis.setting != nullptr ? default_of(*axis.setting)
-                                        : which_->job->plugin->parameter(axis.name)->fallback);
+                                        : case_->job->plugin->parameter(axis.name)->fallback);
             usual.push_back(static_cast<std::uint32_t>(std::ranges::find(axis.values, value) -
                                                        axis.values.begin()));
         }
@@ -152,108 +159,62 @@ private:
                    : std::optional<std::size_t>{found - space_.configurations.begin()};
     }
 
-    std::vector<Record> take_turns(const std::vector<TunedValues>& sides) {
-        std::vector<Case> cases;
-        cases.reserve(sides.size());
-        std::vector<const Case*> pointers;
-        pointers.reserve(sides.size());
-        for (const TunedValues& values : sides)
-            pointers.push_back(&cases.emplace_back(trial_of(*which_, values)));
-        return measure_versus(*workers_, pointers, default_versus_threshold_percent, final_effort);
-    }
-
-    static Ratio ratio_in(const Record& record) {
-        return record.versus && record.versus->phases.contains(record.main_phase()->name)
-                   ? record.versus->phases.at(record.main_phase()->name)
-                   : Ratio{};
+    /// Null if the conditions rule the default out, since it may then do anything.
+    const Trial* default_trial() {
+        if (default_position()) return &trials_.front();
+        static_cast<TunedValues&>(outside_default_) = untuned_values(*case_->job);
+        outside_default_.status = Status::passed;
+        const bool may_run = !case_->job->plugin->description ||
+                             meets(spec_->where, with_values(*case_, outside_default_));
+        return may_run ? &outside_default_ : nullptr;
     }
 
     void disqualify(const Trial& trial, const Record& record) {
-        Trial& own = trials_[static_cast<std::size_t>(&trial - trials_.data())];
-        own.status = record.status;
-        own.reason = "it passed as a trial, but then: " + record.reason;
+        const auto own =
+            std::ranges::find_if(trials_, [&](const Trial& one) { return &one == &trial; });
+        Trial& failed = own != trials_.end() ? *own : outside_default_;
+        failed.status = record.status;
+        failed.failure = record.failure;
+        failed.reason = "it passed as a trial, but then: " + record.reason;
+        progress_.improved = false;
+        if (own != trials_.end()) (*store_)(failed, progress_);
     }
 
-    /// The best of many short measurements is a lucky one. Null if a finalist has failed.
-    const Trial* hold_final(std::vector<const Trial*> ranked) {
-        const double within_reach =
-            ranked.front()->median_ns * (which_->device->shares_host_memory ? 1.5 : 1.05);
-        ranked.resize(std::min(ranked.size(), most_finalists));
-        std::erase_if(ranked, [&](const Trial* trial) { return trial->median_ns > within_reach; });
-        tied_.clear();
-        if (ranked.size() == 1) return ranked.front();
-        std::vector<TunedValues> sides;
-        sides.reserve(ranked.size());
-        for (const Trial* trial : ranked) sides.push_back(static_cast<const TunedValues&>(*trial));
-        const std::vector<Record> records = take_turns(sides);
-        std::vector<Ratio> ratios;
-        for (std::size_t i = 0; i < records.size(); ++i) {
-            if (records[i].status == Status::passed) ratios.push_back(ratio_in(records[i]));
-            if (records[i].status != Status::passed) disqualify(*ranked[i], records[i]);
-        }
-        if (ratios.size() < records.size()) return nullptr;
-        const auto best = std::ranges::min_element(ratios, {}, &Ratio::ratio);
-        const Trial* winner = ranked[static_cast<std::size_t>(best - ratios.begin())];
-        for (std::size_t i = 0; i < ranked.size(); ++i) {
-            const double doubt = std::hypot(std::log(best->high / best->ratio),
-                                            std::log(ratios[i].high / ratios[i].ratio));
-            if (ranked[i] != winner && std::log(ratios[i].ratio / best->ratio) <=
-                                           std::max(doubt, default_versus_threshold_percent / 100))
-                tied_.push_back(ranked[i]);
-        }
-        return winner;
-    }
-
-    double gain_of(const Trial& winner) {
-        if (default_position()) {
-            // It was the first trial.
-            if (&winner == trials_.data()) return 1;
-            if (trials_.front().status != Status::passed) return 0;
-        }
-        const TunedValues untuned = untuned_values(*which_->job);
-        // A default that the conditions rule out may do anything.
-        if (which_->job->plugin->description && !meets(spec_->where, with_values(*which_, untuned)))
-            return 0;
-        const Record usual = take_turns({static_cast<const TunedValues&>(winner), untuned}).back();
-        return usual.versus ? ratio_in(usual).ratio : 0;
-    }
-
-    /// With the tuned case's id and settings.
+    /// With the tuned case's settings, and what the whole search took.
     [[nodiscard]] Record as_tuned(Record record) const {
-        const Record blank = blank_record(*which_);
+        const Record blank = blank_record(*case_);
         record.settings = blank.settings;
         record.tuning = blank.tuning;
         record.build = blank.build;
+        record.experiment = ExperimentKind::tune;
+        record.started = trials_.front().started;
+        record.duration_s = std::round(spent_s() * 1e4) / 1e4;
+        record.tune.value().space = valid_;
+        record.tune.value().sampled = sampled_;
         return record;
     }
 
-    [[nodiscard]] Tuned with_space(Tuned tuned) const {
-        Record& record = tuned.record;
-        record.experiment = Experiment::tune;
-        record.started = trials_.front().started;
-        for (const Trial& trial : trials_) record.duration_s += trial.duration_s;
-        record.tune.value().space = valid_;
-        record.tune.value().sampled = sampled_;
-        return tuned;
-    }
-
     Workers* workers_;
-    const Case* which_;
+    const Case* case_;
     const TuneSpec* spec_;
+    const TuneExperiment::Store* store_;
+    double limit_s_;
+    Clock::time_point began_ = Clock::now();
+    double earlier_s_ = 0;  ///< Of the trials that an earlier run made.
     Space space_;
     std::uint64_t valid_ = 0;
     bool sampled_ = false;
-    std::vector<Trial> trials_;
-    std::vector<const Trial*> tied_;
+    std::deque<Trial> trials_;
+    Trial outside_default_;  ///< Where the default is not among the configurations.
+    SearchProgress progress_;
 };
 
 }  // namespace
 
-Tuned tune_case(Workers& workers, const Case& which, const std::vector<Trial>& earlier,
-                const std::function<void(const Trial&, const SearchProgress&)>& store) {
-    Tuner tuner{workers, which};
-    tuner.search(earlier, store);
-    return tuner.conclude();
+std::vector<Measured> TuneExperiment::run(const Cases& cases, Workers& workers) const {
+    Tuner tuner{workers, *cases.at(0), store_};
+    tuner.search(earlier_);
+    return {tuner.conclude()};
 }
 
 }  // namespace runner

@@ -1,9 +1,7 @@
 // Searches a tuned case's configurations for the fastest that is correct.
 #pragma once
 
-#include "supervisor/workers.hpp"
-
-#include <functional>
+#include "experiments/experiment.hpp"
 
 namespace runner {
 
@@ -14,13 +12,21 @@ struct SearchProgress {
     bool improved = false;
 };
 
-struct Tuned {
-    Record record;
-    Case shown;  ///< The plain case that gives this result.
-};
+class TuneExperiment : public Experiment {
+public:
+    /// It hears of each new trial, and again of one that fails after it had passed.
+    using Store = std::function<void(const Trial&, const SearchProgress&)>;
 
-/// `earlier` are trials of this search that need not run again. `store` hears of each new one.
-Tuned tune_case(Workers& workers, const Case& which, const std::vector<Trial>& earlier,
-                const std::function<void(const Trial&, const SearchProgress&)>& store);
+    /// `earlier` are trials of this search that need not run again.
+    TuneExperiment(std::vector<Trial> earlier, Store store)
+        : earlier_{std::move(earlier)}, store_{std::move(store)} {}
+
+    /// Of one case.
+    [[nodiscard]] std::vector<Measured> run(const Cases& cases, Workers& workers) const override;
+
+private:
+    std::vector<Trial> earlier_;
+    Store store_;
+};
 
 }  // namespace runner

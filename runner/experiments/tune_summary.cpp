@@ -3,6 +3,7 @@
 #include "described/layout.hpp"
 #include "json/json.hpp"
 #include "system/host.hpp"
+#include "system/secrets.hpp"
 #include "text/text.hpp"
 
 #include <algorithm>
@@ -27,7 +28,7 @@ bool checks_against_itself(const Description& description) {
 
 }  // namespace
 
-std::vector<const Trial*> ranked_trials(const std::vector<Trial>& trials) {
+std::vector<const Trial*> ranked_trials(const std::deque<Trial>& trials) {
     std::vector<const Trial*> ranked;
     for (const Trial& trial : trials) {
         if (trial.status == Status::passed) ranked.push_back(&trial);
@@ -36,17 +37,10 @@ std::vector<const Trial*> ranked_trials(const std::vector<Trial>& trials) {
     return ranked;
 }
 
-std::pair<const Trial*, std::size_t> commonest_failure(const std::vector<Trial>& trials) {
-    std::map<std::string, std::pair<const Trial*, std::size_t>> kinds;
-    for (const Trial& trial : trials) {
-        // Reasons of one kind differ in their figures.
-        std::string kind = first_line(trial.reason).substr(0, 40);
-        std::erase_if(kind, [](char letter) {
-            return std::string_view{"0123456789.-+e"}.find(letter) != std::string_view::npos;
-        });
-        ++kinds.try_emplace(trial.status == Status::wrong ? "" : kind.substr(0, 20), &trial, 0)
-              .first->second.second;
-    }
+std::pair<const Trial*, std::size_t> commonest_failure(const std::deque<Trial>& trials) {
+    std::map<Failure, std::pair<const Trial*, std::size_t>> kinds;
+    for (const Trial& trial : trials)
+        ++kinds.try_emplace(trial.failure, &trial, 0).first->second.second;
     // A skip says least, and must not hide a failure.
     return std::ranges::max_element(kinds, {},
                                     [](const auto& kind) {
@@ -56,37 +50,29 @@ std::pair<const Trial*, std::size_t> commonest_failure(const std::vector<Trial>&
         ->second;
 }
 
-TuneSummary summary_of(const std::vector<Trial>& trials, const Trial* winner,
-                       const std::vector<const Trial*>& tied) {
+TuneSummary summary_of(const std::deque<Trial>& trials, const Final& final) {
+    const Trial* winner = final.winner;
     TuneSummary summary;
     summary.tried = trials.size();
     for (const Trial& trial : trials) {
         if (trial.status == Status::passed) continue;
         ++summary.failed;
-        ++summary.failures[trial.failure_kind()];
+        ++summary.failures[trial.failure.kind == FailureKind::build ? "did not build"
+                                                                    : name_of(trial.status)];
     }
     if (winner == nullptr) return summary;
     summary.best = static_cast<const TunedValues&>(*winner);
     summary.winner = winner->text();
+    summary.gain = final.gain;
+    summary.effects = final.effects;
     std::vector<const Trial*> ranked = ranked_trials(trials);
-    for (const auto values : {&TunedValues::params, &TunedValues::settings}) {
-        for (const auto& entry : winner->*values) {
-            const auto other = std::ranges::find_if(ranked, [&](const Trial* trial) {
-                return (trial->*values).at(entry.first) != entry.second;
-            });
-            if (other != ranked.end())
-                summary.effects[entry.first] =
-                    std::round(1000 * (*other)->median_ns /
-                               std::max(ranked.front()->median_ns, 1.0)) /
-                    1000;
-        }
-    }
-    std::ranges::stable_partition(ranked, [&](const Trial* trial) { return trial == winner; });
+    std::erase(ranked, winner);
+    ranked.insert(ranked.begin(), winner);
     constexpr std::size_t shown = 10;
     ranked.resize(std::min(ranked.size(), shown));
     for (const Trial* trial : ranked)
         summary.top.push_back(
-            {trial->text(), trial->median_ns, std::ranges::count(tied, trial) > 0});
+            {trial->text(), trial->median_ns, std::ranges::count(final.tied, trial) > 0});
     return summary;
 }
 
@@ -97,7 +83,9 @@ std::string best_job(const Case& winner, const TunedValues& values) {
     const auto add = [&](const std::string& key, const Json& value) {
         text += fmt::format("    {}: {}\n", key, json_text(value));
     };
-    if (const Driver driver = winner.device->loaded_by(); !driver.name.empty()) {
+    if (Driver driver = winner.device->loaded_by(); !driver.name.empty()) {
+        std::erase_if(driver.env,
+                      [](const auto& entry) { return is_secret(entry.first, entry.second); });
         add("drivers", {{driver.name, {{"icd", driver.library}, {"env", driver.env}}}});
         add("driver", driver.name);
     }

@@ -5,11 +5,11 @@
 
 namespace runner {
 
-bool Turns::add(WorkerProcess& worker, const Case& which) {
-    const Settings settings = which.settings();
+bool Turns::add(Worker& worker, const Case& test_case, const WorkerOptions& options) {
+    const Settings settings = test_case.settings();
     verifies_each_ = settings.choice<Verify>("verify") == Verify::every;
     failed_ = sides_.size();
-    RemoteCase& side = sides_.emplace_back(worker, which);
+    RemoteCase& side = sides_.emplace_back(worker, test_case, options);
     // So that a wrong side costs no seconds of turns.
     side.sample(
         {.count = std::max<std::uint64_t>(settings.count("warmup"), 1) - 1, .timed = false});
@@ -22,9 +22,9 @@ bool Turns::round(std::mt19937& random) {
     std::iota(order.begin(), order.end(), 0);
     std::ranges::shuffle(order, random);
     ++rounds_;
-    return std::ranges::all_of(order, [&](std::size_t which) {
-        sides_[failed_ = which].sample({.verified = verifies_each_});
-        return !sides_[which].ended();
+    return std::ranges::all_of(order, [&](std::size_t position) {
+        sides_[failed_ = position].sample({.verified = verifies_each_});
+        return !sides_[position].ended();
     });
 }
 
@@ -36,10 +36,10 @@ bool Turns::close() {
     return true;
 }
 
-LogRatios Turns::log_ratios(std::size_t which) const {
+LogRatios Turns::log_ratios(std::size_t position) const {
     LogRatios all;
     const std::vector<Phase>& of_first = sides_.front().phases();
-    for (const Phase& phase : sides_[which].phases()) {
+    for (const Phase& phase : sides_[position].phases()) {
         const auto first = std::ranges::find(of_first, phase.name, &Phase::name);
         if (first == of_first.end()) continue;
         std::ranges::transform(phase.samples_ns, first->samples_ns,
@@ -56,10 +56,10 @@ Ratio judged(const PairedRatio& paired, double threshold) {
     const auto rounded = [](double logarithm) {
         return std::round(std::exp(std::min(logarithm, 50.0)) * 1e6) / 1e6;
     };
-    Ratio ratio{rounded(paired.value()), rounded(paired.value() - paired.reach()),
-                rounded(paired.value() + paired.reach())};
+    Ratio ratio{rounded(paired.value()), rounded(paired.value() - paired.half_width()),
+                rounded(paired.value() + paired.half_width())};
     if (std::abs(paired.value()) < threshold) {
-        if (paired.reach() <= threshold) ratio.verdict = Verdict::same;
+        if (paired.half_width() <= threshold) ratio.verdict = Verdict::same;
     } else if (paired.is_significant()) {
         ratio.verdict = paired.value() > 0 ? Verdict::slower : Verdict::faster;
     }

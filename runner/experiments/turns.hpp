@@ -1,4 +1,4 @@
-// The sides of a contest, open at once and sampled in turns, and the ratios that this gives.
+// The sides of a `versus`, open at once and sampled in turns, and the ratios that this gives.
 #pragma once
 
 #include "stats/paired.hpp"
@@ -17,18 +17,18 @@ class Turns {
 public:
     /// Opens the side, and runs its warm-up with the last iteration verified. False once any side
     /// has ended.
-    bool add(WorkerProcess& worker, const Case& which);
+    bool add(Worker& worker, const Case& test_case, const WorkerOptions& options);
     /// One sample of each side, in random order.
     bool round(std::mt19937& random);
     /// Closes and verifies them all. False at the first that does not pass.
     bool close();
 
     [[nodiscard]] std::uint64_t rounds() const { return rounds_; }
-    [[nodiscard]] const RemoteCase& side(std::size_t which) const { return sides_[which]; }
+    [[nodiscard]] const RemoteCase& side(std::size_t position) const { return sides_[position]; }
     /// After a failure, the side that met it. In a shared process, it need not be to blame.
     [[nodiscard]] std::size_t failed_side() const { return failed_; }
     /// A value for each round.
-    [[nodiscard]] LogRatios log_ratios(std::size_t which) const;
+    [[nodiscard]] LogRatios log_ratios(std::size_t position) const;
 
 private:
     std::deque<RemoteCase> sides_;

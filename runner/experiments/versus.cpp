@@ -18,19 +18,56 @@ enum class Way : std::uint8_t {
 };
 
 constexpr std::uint64_t fewest_rounds = 5;
+constexpr std::uint64_t first_look = 16;
 constexpr std::uint64_t most_rounds = 2000;
 constexpr std::uint64_t fewest_pairs = 4;
 constexpr std::uint64_t most_pairs = 60;
 constexpr double pair_s = 0.4;
 
-class Contest {
+/// The seconds of turns for two sides.
+constexpr double budget_on_a_gpu_s = 1.5;
+constexpr double budget_on_a_cpu_s = 8;
+constexpr double budget_in_processes_s = 25;
+/// A threshold under 1% stretches a budget by as much, up to this, while there is no verdict.
+constexpr double most_stretch = 5;
+/// Of the threshold. The clock's tick is added to an interval only once the sides are closed.
+constexpr double room_for_a_tick = 0.25;
+
+/// Phases other than the main one depend on where a side's host arrays lie. Sides that share a
+/// process keep theirs for all rounds. These are logarithms, but for the last.
+constexpr double array_luck_on_a_cpu = 0.7;
+constexpr double array_luck_on_a_gpu = 0.25;
+constexpr double array_luck_in_processes = 0.05;
+constexpr double transfer_jitter_ns = 2000;
+
+/// The medians of a side's record are of the samples of all its processes.
+void add_samples(Record& all, const Record& more) {
+    const auto append = [](std::vector<double>& to, const std::vector<double>& from) {
+        to.insert(to.end(), from.begin(), from.end());
+    };
+    for (Phase& phase : all.phases) {
+        const Phase* same = more.phase(phase.name);
+        if (same == nullptr) continue;
+        for (const auto samples :
+             {&Phase::samples_ns, &Phase::command_sums_ns, &Phase::walls_ns, &Phase::lead_ins_ns})
+            append(phase.*samples, same->*samples);
+        summarise(phase);
+    }
+    for (auto& [name, kernel] : all.kernels) {
+        if (more.kernels.contains(name)) append(kernel.times_ns, more.kernels.at(name).times_ns);
+        kernel.median_ns = median(kernel.times_ns);
+    }
+    all.iterations += more.iterations;
+    all.duration_s += more.duration_s;
+}
+
+class VersusRun {
 public:
-    Contest(Workers& workers, const std::vector<const Case*>& sides, double threshold,
-            double effort)
-        : workers_{&workers},
+    VersusRun(const VersusExperiment& asked, const Cases& sides, Workers& workers)
+        : asked_{&asked},
+          workers_{&workers},
           cases_{sides},
-          threshold_{threshold},
-          effort_{effort},
+          threshold_{std::log1p(asked.threshold_percent / 100)},
           records_(sides.size()),
           left_(sides.size()) {
         std::iota(left_.begin(), left_.end(), 0);
@@ -38,17 +75,16 @@ public:
         for (const Case* side : sides) {
             bytes += std::min(side->device_bytes, device().memory_bytes);
             if (side->job->plugin->identity() != first().job->plugin->identity() ||
-                side->device != first().device)
+                side->device != first().device || !workers.options().wrap.empty())
                 way_ = Way::process_pairs;
         }
-        if (way_ == Way::process_pairs && bytes > device().memory_bytes / 10 * 9)
-            way_ = Way::blocks;
         fits_unshared_ = bytes <= device().memory_bytes / 10 * 9;
+        if (way_ == Way::process_pairs && !fits_unshared_) way_ = Way::blocks;
     }
 
     std::vector<Record> run() {
         const auto lives = [this](std::size_t side) {
-            return workers_->cause_of_death(*cases_[side]->device).empty();
+            return !workers_->cause_of_death(*cases_[side]->device);
         };
         while (left_.size() > 1 && left_.front() == 0 && std::ranges::all_of(left_, lives)) {
             units_.assign(cases_.size(), {});
@@ -57,7 +93,8 @@ public:
             if (way_ == Way::one_process ? in_one_process() : in_processes()) return finished();
         }
         for (const std::size_t side : left_) {
-            if (!measured_alone_) records_[side] = measure_single(*workers_, *cases_[side]);
+            if (!measured_alone_)
+                records_[side] = SingleExperiment{}.measure(*cases_[side], *workers_);
             if (records_[side].status != Status::passed) continue;
             records_[side].warn(side == 0 ? "not compared: no other side passed"
                                           : "not compared: the first side did not pass");
@@ -70,8 +107,16 @@ private:
     [[nodiscard]] const Device& device() const { return *first().device; }
 
     [[nodiscard]] double budget_s(double for_two) const {
-        return std::min(effort_ * for_two * static_cast<double>(left_.size()) / 2,
-                        first().settings().seconds("timeout") / 2);
+        return std::min({asked_->effort * for_two * static_cast<double>(left_.size()) / 2,
+                         first().settings().seconds("timeout") / 2, asked_->most_seconds});
+    }
+
+    [[nodiscard]] bool has_verdicts(const std::string& phase) const {
+        return std::ranges::none_of(std::span{left_}.subspan(1), [&](std::size_t side) {
+            return units_[side].contains(phase) &&
+                   judged({units_[side].at(phase), threshold_ * room_for_a_tick}, threshold_)
+                           .verdict == Verdict::noisy;
+        });
     }
 
     [[nodiscard]] bool is_settled(const std::string& phase) const {
@@ -83,56 +128,63 @@ private:
 
     /// Buffers that a plugin makes by itself, or that differ between the sides, have luck of their
     /// own.
-    [[nodiscard]] bool shares_enough(const Case& which, const RemoteCase& open) const {
+    [[nodiscard]] bool shares_enough(const Case& test_case, const RemoteCase& open) const {
         const std::uint64_t unshared =
-            which.device_bytes - std::min(which.device_bytes, open.shared_bytes());
-        if (unshared <= std::max<std::uint64_t>(which.device_bytes / 10, 1U << 20U)) return true;
+            test_case.device_bytes - std::min(test_case.device_bytes, open.shared_bytes());
+        if (unshared <= std::max<std::uint64_t>(test_case.device_bytes / 10, 1U << 20U))
+            return true;
         return !device().shares_host_memory && fits_unshared_;
     }
 
     bool in_one_process() {
         Turns turns;
-        WorkerProcess& worker = workers_->worker_for(first());
+        Worker& worker = workers_->worker_for(first());
         for (std::size_t i = 0; i < left_.size(); ++i) {
-            const Case& which = *cases_[left_[i]];
-            if (!turns.add(worker, which)) return find_the_guilty(turns);
-            if (i == 0 || shares_enough(which, turns.side(i))) continue;
+            const Case& test_case = *cases_[left_[i]];
+            if (!turns.add(worker, test_case, workers_->options())) return run_each_alone(turns);
+            if (i == 0 || shares_enough(test_case, turns.side(i))) continue;
             workers_->discard_worker();
             way_ = fits_unshared_ ? Way::process_pairs : Way::blocks;
             return false;
         }
-        const double budget = budget_s(device().shares_host_memory ? 8 : 1.5);
-        const std::uint64_t fewest =
-            std::max(fewest_rounds, first().settings().count("iterations"));
-        const auto gather = [&] {
-            for (std::size_t i = 1; i < left_.size(); ++i) units_[left_[i]] = turns.log_ratios(i);
-        };
-        const auto start = Clock::now();
-        for (std::uint64_t look = std::max<std::uint64_t>(fewest, 16); !settled_;) {
-            if (!turns.round(random_)) return find_the_guilty(turns);
-            if (turns.rounds() >= fewest &&
-                (seconds_since(start) >= budget || turns.rounds() >= most_rounds))
-                break;
-            if (turns.rounds() < look) continue;
-            look = next_look(look);
-            gather();
-            settled_ = is_settled(main_phase_of(turns.side(0).phases())->name);
-        }
-        gather();
-        if (!turns.close()) return find_the_guilty(turns);
+        if (!take_rounds(turns) || !turns.close()) return run_each_alone(turns);
         rounds_ = turns.rounds();
         for (std::size_t i = 0; i < left_.size(); ++i) records_[left_[i]] = turns.side(i).record();
         workers_->note_ending(first(), Status::passed, true);
         return true;
     }
 
+    /// False if a side has failed.
+    bool take_rounds(Turns& turns) {
+        const double usual_s = device().shares_host_memory ? budget_on_a_cpu_s : budget_on_a_gpu_s;
+        const double longest_s =
+            budget_s(usual_s * std::clamp(1 / asked_->threshold_percent, 1.0, most_stretch));
+        const std::uint64_t fewest =
+            std::max(fewest_rounds, first().settings().count("iterations"));
+        std::uint64_t look = std::max(fewest, first_look);
+        double due_s = budget_s(usual_s);
+        for (const auto start = Clock::now(); turns.round(random_);) {
+            const bool is_due = turns.rounds() >= fewest && seconds_since(start) >= due_s;
+            const bool is_last = turns.rounds() >= std::max(fewest, most_rounds);
+            if (!is_due && !is_last && turns.rounds() < look) continue;
+            for (std::size_t i = 1; i < left_.size(); ++i) units_[left_[i]] = turns.log_ratios(i);
+            const std::string& phase = main_phase_of(turns.side(0).phases())->name;
+            settled_ = is_settled(phase);
+            if (settled_ || is_last || (is_due && (due_s >= longest_s || has_verdicts(phase))))
+                return true;
+            if (is_due) due_s = std::min(2 * due_s, longest_s);
+            if (!is_due) look = next_look(look);
+        }
+        return false;
+    }
+
     /// Any side may have done the damage, so each runs alone.
-    bool find_the_guilty(const Turns& turns) {
+    bool run_each_alone(const Turns& turns) {
         const Record met = turns.side(turns.failed_side()).record();
         workers_->discard_worker();
         measured_alone_ = true;
         const std::size_t dropped = std::erase_if(left_, [&](std::size_t side) {
-            records_[side] = measure_single(*workers_, *cases_[side]);
+            records_[side] = SingleExperiment{}.measure(*cases_[side], *workers_);
             return records_[side].status != Status::passed;
         });
         if (dropped > 0) return false;
@@ -148,7 +200,7 @@ private:
     bool in_processes() {
         workers_->retire_worker();
         const auto start = Clock::now();
-        const double budget = budget_s(25);
+        const double budget = budget_s(budget_in_processes_s);
         for (std::uint64_t look = fewest_pairs; !settled_;) {
             if (!(way_ == Way::blocks ? take_blocks() : take_pair())) return false;
             ++pairs_;
@@ -165,10 +217,11 @@ private:
     /// failure.
     std::vector<Record> take_turns(const std::vector<std::size_t>& sides,
                                    std::vector<LogRatios>& ratios) {
-        std::deque<WorkerProcess> processes;
+        std::vector<std::unique_ptr<Worker>> processes;
         Turns turns;
         bool well = std::ranges::all_of(sides, [&](std::size_t side) {
-            return turns.add(processes.emplace_back(*cases_[side]), *cases_[side]);
+            return turns.add(*processes.emplace_back(workers_->start(*cases_[side]->device)),
+                             *cases_[side], workers_->options());
         });
         const auto start = Clock::now();
         while (well && (turns.rounds() < 2 ||
@@ -190,8 +243,10 @@ private:
             return {};
         }
         std::vector<Record> own;
-        for (std::size_t i = 0; i < sides.size(); ++i)
-            keep(sides[i], own.emplace_back(turns.side(i).record()));
+        for (std::size_t i = 0; i < sides.size(); ++i) {
+            const Record& fresh = own.emplace_back(turns.side(i).record());
+            pairs_ == 0 ? void(records_[sides[i]] = fresh) : add_samples(records_[sides[i]], fresh);
+        }
         if (sides.front() == 0) rounds_ += turns.rounds();
         return own;
     }
@@ -227,38 +282,22 @@ private:
         return true;
     }
 
-    /// A side's record holds the samples of all its processes.
-    void keep(std::size_t side, const Record& fresh) {
-        Record& all = records_[side];
-        if (pairs_ == 0) {
-            all = fresh;
-            return;
-        }
-        for (Phase& phase : all.phases) {
-            const Phase* more = fresh.phase(phase.name);
-            if (more != nullptr)
-                std::ranges::copy(more->samples_ns, std::back_inserter(phase.samples_ns));
-            summarise(phase);
-        }
-        all.iterations += fresh.iterations;
-        all.duration_s += fresh.duration_s;
-    }
-
     /// What no number of turns removes.
     [[nodiscard]] double bias(const Record& record, const Phase& phase) const {
         const Phase& of_first = *records_[0].phase(phase.name);
         const double ticks = std::min(record.tick_ns(phase), records_[0].tick_ns(of_first)) /
                              std::max(std::min(phase.median_ns, of_first.median_ns), 1.0);
         if (&phase == record.main_phase()) return ticks;
-        // Each side has host arrays of its own, and there are more such phases to err on.
-        const double of_arrays = device().shares_host_memory ? 0.7 : 0.25;
-        return ticks + (pairs_ == 0 ? of_arrays : 0.05) + 2000 / std::max(of_first.median_ns, 1.0);
+        const double shared =
+            device().shares_host_memory ? array_luck_on_a_cpu : array_luck_on_a_gpu;
+        return ticks + (pairs_ == 0 ? shared : array_luck_in_processes) +
+               transfer_jitter_ns / std::max(of_first.median_ns, 1.0);
     }
 
     std::vector<Record> finished() {
         for (const std::size_t side : left_) {
             Record& record = records_[side];
-            record.experiment = Experiment::versus;
+            record.experiment = ExperimentKind::versus;
             record.stopped = settled_ ? Stopped::stable : Stopped::budget;
             if (!remark_.empty()) record.warn(remark_);
             if (side == 0) continue;
@@ -278,10 +317,10 @@ private:
         return std::move(records_);
     }
 
+    const VersusExperiment* asked_;
     Workers* workers_;
-    std::vector<const Case*> cases_;
+    Cases cases_;
     double threshold_;
-    double effort_;
     std::vector<Record> records_;
     std::vector<std::size_t> left_;  ///< The sides that have not failed.
     std::vector<LogRatios> units_;
@@ -297,9 +336,11 @@ private:
 
 }  // namespace
 
-std::vector<Record> measure_versus(Workers& workers, const std::vector<const Case*>& sides,
-                                   double threshold_percent, double effort) {
-    return Contest{workers, sides, std::log1p(threshold_percent / 100), effort}.run();
+std::vector<Measured> VersusExperiment::run(const Cases& cases, Workers& workers) const {
+    std::vector<Measured> all;
+    for (Record& record : VersusRun{*this, cases, workers}.run())
+        all.push_back({*cases[all.size()], std::move(record)});
+    return all;
 }
 
 }  // namespace runner

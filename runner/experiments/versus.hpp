@@ -1,14 +1,21 @@
-// Measures the sides of a contest in turns, and judges each against the first.
+// Measures cases in turns, and judges each against the first.
 #pragma once
 
-#include "supervisor/workers.hpp"
+#include "experiments/experiment.hpp"
 
 namespace runner {
 
-inline constexpr double default_versus_threshold_percent = 1;
+class VersusExperiment : public Experiment {
+public:
+    /// `effort` scales the time that it takes, and `most_seconds` ends it sooner.
+    explicit VersusExperiment(double threshold, double share = 1, double limit_s = HUGE_VAL)
+        : threshold_percent{threshold}, effort{share}, most_seconds{limit_s} {}
 
-/// A record for each side, in their order. `effort` scales the time that it may take.
-std::vector<Record> measure_versus(Workers& workers, const std::vector<const Case*>& sides,
-                                   double threshold_percent, double effort = 1);
+    [[nodiscard]] std::vector<Measured> run(const Cases& cases, Workers& workers) const override;
+
+    double threshold_percent;
+    double effort;
+    double most_seconds;
+};
 
 }  // namespace runner

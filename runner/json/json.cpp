@@ -2,25 +2,36 @@
 
 #include "text/text.hpp"
 
+#include <simdjson.h>
+
 namespace runner {
 namespace {
 
-/// Writing and copying JSON recurse, so a damaged file must not choose the depth.
-void refuse_deep_nesting(std::string_view text) {
-    constexpr int deepest = 100;
-    int depth = 0;
-    bool in_string = false;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        const char character = text[i];
-        if (in_string && character == '\\') {
-            ++i;
-        } else if (character == '"') {
-            in_string = !in_string;
-        } else if (!in_string) {
-            if (character == '[' || character == '{') ++depth;
-            if (character == ']' || character == '}') --depth;
-            if (depth > deepest) throw std::invalid_argument{"nested too deeply"};
+/// simdjson parses several times as fast, which a year of nights needs.
+Json converted(simdjson::dom::element element) {
+    using simdjson::dom::element_type;
+    switch (element.type()) {
+        case element_type::OBJECT: {
+            const simdjson::dom::object members = element;
+            Json::object_t object;
+            object.reserve(members.size());
+            for (const auto [key, value] : members) object.emplace_back(key, converted(value));
+            return object;
         }
+        case element_type::ARRAY: {
+            const simdjson::dom::array items = element;
+            Json::array_t array;
+            array.reserve(items.size());
+            for (const simdjson::dom::element item : items) array.push_back(converted(item));
+            return array;
+        }
+        case element_type::INT64:
+            return element.is_uint64() ? Json(std::uint64_t{element}) : Json(std::int64_t{element});
+        case element_type::UINT64: return std::uint64_t{element};
+        case element_type::DOUBLE: return double{element};
+        case element_type::STRING: return std::string{std::string_view{element}};
+        case element_type::BOOL: return bool{element};
+        default: return nullptr;
     }
 }
 
@@ -35,10 +46,12 @@ std::string as_stored(const std::string& text) {
 }
 
 Json parse_json(std::string_view text) {
-    refuse_deep_nesting(text);
-    Json parsed = Json::parse(text, nullptr, false);
-    if (parsed.is_discarded()) throw std::invalid_argument{"not valid JSON"};
-    return parsed;
+    thread_local simdjson::dom::parser parser;
+    if (text.starts_with("\uFEFF")) text.remove_prefix(3);
+    simdjson::dom::element root;
+    if (parser.parse(text.data(), text.size()).get(root) != simdjson::SUCCESS)
+        throw std::invalid_argument{"not valid JSON"};
+    return converted(root);
 }
 
 std::string encode_message(const Json& message) {

@@ -40,11 +40,14 @@ DECLARE_JSON(LinkedSource);
 DECLARE_JSON(Task);
 DECLARE_JSON(Planned);
 DECLARE_JSON(Sampling);
-DECLARE_JSON(Step);
+DECLARE_JSON(Reply);
 DECLARE_JSON(RecordedDevice);
 DECLARE_JSON(Outcome);
 DECLARE_JSON(Record);
 DECLARE_JSON(Trial);
+DECLARE_JSON(Failure);
+DECLARE_JSON(Expectation);
+DECLARE_JSON(Finding);
 DECLARE_JSON(RunInfo);
 
 }  // namespace runner

@@ -57,6 +57,6 @@ DEFINE_JSON(Task, ALWAYS(plugin, device, size, params, settings, description, ke
                          reference_params, inputs, is_trial))
 DEFINE_JSON(Planned, ALWAYS(size, device_bytes) IF_SET(refusal))
 DEFINE_JSON(Sampling, ALWAYS(handle, count, seconds, timed, verified, muted))
-DEFINE_JSON(Step, ALWAYS(handle, ended, outcome, harmless, shared_bytes))
+DEFINE_JSON(Reply, ALWAYS(handle, ended, outcome, harmless, shared_bytes))
 
 }  // namespace runner

@@ -10,6 +10,8 @@ DEFINE_JSON(RecordedDevice, ALWAYS(label, name, type, platform, driver)
                                 IF_SET(uuid, pci, peak_bytes_per_s, library, library_digest, env,
                                        compute_units, timer_resolution_ns))
 
+DEFINE_JSON(Failure, ALWAYS(stage, kind) IF_SET(subject))
+
 void to_json(Json& json, const TunedValues& value) {
     json["params"] = value.params;
     for (const auto& [name, setting] : value.settings) json[name] = setting;
@@ -27,7 +29,7 @@ void to_json(Json& json, const Trial& value) {
     const FieldWriter field{json};
     ALWAYS(id);
     to_json(json, static_cast<const TunedValues&>(value));
-    ALWAYS(status, reason);
+    ALWAYS(status, reason) IF_SET(failure);
     json["median_ns"] = value.status == Status::passed ? Json(value.median_ns) : Json{};
     ALWAYS(samples_ns, build_ns, duration_s, started, attempt);
 }
@@ -35,29 +37,31 @@ void to_json(Json& json, const Trial& value) {
 void from_json(const Json& json, Trial& value) {
     const FieldReader field{json};
     from_json(json, static_cast<TunedValues&>(value));
-    ALWAYS(id, status, reason, median_ns, samples_ns, build_ns, duration_s, started, attempt);
+    ALWAYS(id, status, reason, failure, median_ns, samples_ns, build_ns, duration_s, started,
+           attempt);
 }
 
 DEFINE_JSON(RankedTrial, ALWAYS(values, median_ns) IF_SET(tied))
 DEFINE_JSON(TuneSummary, ALWAYS(space, tried, failed)
                              IF_SET(sampled, best, winner, gain, top, failures, effects, job))
-DEFINE_JSON(Expectation, ALWAYS(match, status, reason))
+DEFINE_JSON(Expectation, ALWAYS(match, status, reason) IF_SET(may_pass))
 DEFINE_JSON(Telemetry, IF_SET(clock_mhz, temperature_c, power_w, pcie_width, throttled))
 DEFINE_JSON(Ratio, ALWAYS(ratio, low, high, verdict))
 DEFINE_JSON(Versus, ALWAYS(axis, against, value, against_value, rounds)
                         IF_SET(process_pairs, in_blocks) ALWAYS(phases))
 
-DEFINE_JSON(KernelFacts,
-            ALWAYS(launches) IF_SET(median_ns) ALWAYS(local_bytes, private_bytes) IF_SET(registers))
+DEFINE_JSON(KernelFacts, ALWAYS(launches) IF_SET(median_ns) ALWAYS(local_bytes, private_bytes)
+                             IF_SET(registers, times_ns))
 DEFINE_JSON(Phase, ALWAYS(clock, median_ns, mean_ns, min_ns, spread, wall_ns, bytes)
-                       IF_SET(command_sum_ns, lead_in_ns, items, unit) ALWAYS(samples_ns))
+                       IF_SET(command_sum_ns, lead_in_ns, items, unit) ALWAYS(samples_ns)
+                           IF_SET(command_sums_ns, walls_ns, lead_ins_ns))
 
 namespace {
 
 void outcome_fields(auto& value, const auto& field) {
     ALWAYS(status, reason, params, build_route, outputs);
-    IF_SET(build_ns, build_cache, build_log, kernel_digest, guarded, pinned_threads, core_wait,
-           warnings, kernels, telemetry);
+    IF_SET(failure, build_ns, build_cache, build_log, kernel_digest, guarded, pinned_threads,
+           core_wait, warnings, kernels, telemetry);
     if (value.status == Status::passed) {
         ALWAYS(verified);
     }
@@ -65,9 +69,18 @@ void outcome_fields(auto& value, const auto& field) {
 
 void record_fields(auto& value, const auto& field) {
     ALWAYS(id, name, plugin, size, size_unit, build, settings, seed, experiment, attempt);
-    IF_SET(tuning, expect_failure, expected, not_run, earlier_failure, iterations, stopped, log,
-           expectation, flaky, backtrace);
+    IF_SET(method, tuning, expect_failure, expected, not_run, earlier_failure, iterations, stopped,
+           log, expectation, flaky, backtrace);
     ALWAYS(host, started, duration_s, reproduce, device, versus, tune);
+}
+
+double smallest_gap(std::vector<double> samples) {
+    std::ranges::sort(samples);
+    double gap = HUGE_VAL;
+    for (std::size_t i = 1; i < samples.size(); ++i) {
+        if (samples[i] > samples[i - 1]) gap = std::min(gap, samples[i] - samples[i - 1]);
+    }
+    return gap;
 }
 
 /// Whole nanoseconds are written without a fraction.
@@ -110,6 +123,7 @@ void from_json(const Json& json, Outcome& value) {
         if (impossible(phase.median_ns) || std::ranges::any_of(phase.samples_ns, impossible)) {
             throw std::invalid_argument{"phase " + name + " has an impossible time"};
         }
+        phase.smallest_gap_ns = smallest_gap(phase.samples_ns);
     }
 }
 
@@ -117,8 +131,11 @@ void to_json(Json& json, const Record& value) {
     json["format"] = results_format;
     record_fields(value, FieldWriter{json});
     to_json(json, static_cast<const Outcome&>(value));
+    for (const auto& [name, kernel] : value.kernels) json["kernels"][name].erase("times_ns");
     for (const Phase& phase : value.phases) {
         const FieldWriter field{json["phases"][phase.name]};
+        for (const char* unstored : {"command_sums_ns", "walls_ns", "lead_ins_ns"})
+            field.json.erase(unstored);
         field("share_of_peak", value.share_of_peak(phase));
         field("kernel_speed_up", value.speed_up_over(phase));
         field("served_from_cache", value.served_from_cache(phase));
@@ -143,14 +160,16 @@ void from_json(const Json& json, JsonText& value) {
 }
 
 DEFINE_JSON(HostFacts, ALWAYS(name, os, processor, threads, memory_bytes))
-DEFINE_JSON(Finding, ALWAYS(id, kind) IF_SET(phase, detail))
+DEFINE_JSON(Finding, ALWAYS(id, kind) IF_SET(phase, detail, ratio, since))
+DEFINE_JSON(Criteria,
+            ALWAYS(threshold_percent, versus_threshold_percent, fail_slower, require_complete))
 DEFINE_JSON(Judgement, ALWAYS(exit_code) IF_SET(causes, findings))
 DEFINE_JSON(Shard, ALWAYS(index, count, cases_in_run))
 
 DEFINE_JSON(RunInfo, ALWAYS(format, runner_version, started, host, cases, complete, config_digest,
                             plugin_digests, drivers, driver_failures, peak_bytes_per_s, config)
                          IF_SET(runner_digest, jobs_digest, file_digests, shard, shards, not_run,
-                                slower, judgement, filters, excludes, unused_expectations);
+                                criteria, judgement, filters, excludes, unused_expectations);
             field("gaps", value.gaps, !value.shards.empty());)
 
 }  // namespace runner

@@ -1,6 +1,6 @@
 #include "loader/descriptor.hpp"
 
-#include "model/error.hpp"
+#include "model/failure.hpp"
 #include "text/text.hpp"
 
 #include <algorithm>
@@ -13,7 +13,9 @@
 namespace runner {
 namespace {
 
-// The sizes in version 1. Fields added since read as zero for a plugin that lacks them.
+constexpr std::uint64_t oldest_interface = 2;
+
+// The sizes in that version. Fields added since read as zero for a plugin that lacks them.
 constexpr std::size_t first_plugin_size = offsetof(clrunner_plugin, tear_down) + sizeof(void*);
 constexpr std::size_t first_parameter_size = offsetof(clrunner_parameter, real) + sizeof(double);
 
@@ -97,6 +99,12 @@ LoadedPlugin read_descriptor(const clrunner_plugin* table) {
     }
     const clrunner_plugin calls = widened(table, first_plugin_size, "descriptor");
     if (calls.interface_version == 0) throw Refusal{"its interface_version is not set"};
+    if (calls.interface_version < oldest_interface) {
+        throw Refusal{
+            "it was built for plugin interface version {}, whose buffers have no guards; build it "
+            "again",
+            calls.interface_version};
+    }
     for (const auto& [name, present] : {std::pair{"set_up", calls.set_up != nullptr},
                                         {"poison", calls.poison != nullptr},
                                         {"run", calls.run != nullptr},

@@ -1,6 +1,6 @@
 #include "loader/exports.hpp"
 
-#include "model/error.hpp"
+#include "model/failure.hpp"
 #include "system/files.hpp"
 
 #include <elf.h>

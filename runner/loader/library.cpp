@@ -1,7 +1,7 @@
 #include "loader/library.hpp"
 
 #include "loader/descriptor.hpp"
-#include "model/error.hpp"
+#include "model/failure.hpp"
 #include "text/text.hpp"
 
 #include <boost/dll/shared_library.hpp>

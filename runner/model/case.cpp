@@ -18,45 +18,46 @@ std::string Job::file_label(const std::string& path) const {
     return label != file_labels.end() ? label->second : path.substr(path.rfind('/') + 1);
 }
 
-void settle_build(Case& which) {
-    std::string kernel = which.axes.text("kernel");
-    if (const auto& description = which.job->plugin->description; description && kernel.empty())
+void settle_build(Case& test_case) {
+    std::string kernel = test_case.axes.text("kernel");
+    if (const auto& description = test_case.job->plugin->description; description && kernel.empty())
         kernel = description->source;
-    if (which.axes.asked("build") == nullptr && is_module_path(kernel))
-        which.axes.set("build", name_of(Build::spirv));
+    if (test_case.axes.asked("build") == nullptr && is_module_path(kernel))
+        test_case.axes.set("build", name_of(Build::spirv));
 }
 
-Case with_values(Case which, const TunedValues& values) {
-    for (const auto& [name, value] : values.params) which.params[name] = value;
-    for (const auto& [name, value] : values.settings) which.axes.set(*find_setting(name), value);
-    settle_build(which);
-    return which;
+Case with_values(Case test_case, const TunedValues& values) {
+    for (const auto& [name, value] : values.params) test_case.params[name] = value;
+    for (const auto& [name, value] : values.settings)
+        test_case.axes.set(*find_setting(name), value);
+    settle_build(test_case);
+    return test_case;
 }
 
-Case varied(Case which, Key key, const Value& value) {
+Case varied(Case test_case, Key key, const Value& value) {
     if (key.row->has(trait::axis)) {
-        which.axes.set(key, value);
+        test_case.axes.set(key, value);
     } else {
-        auto job = std::make_shared<Job>(*which.job);
+        auto job = std::make_shared<Job>(*test_case.job);
         job->settings.set(key, value);
-        which.job = job;
+        test_case.job = job;
     }
-    return which;
+    return test_case;
 }
 
-Case without_saving(Case which) {
-    Plugin plugin = *which.job->plugin;
+Case without_saving(Case test_case) {
+    Plugin plugin = *test_case.job->plugin;
     for (const Parameter& parameter : plugin.parameters) {
-        if (parameter.type == ParameterType::output) which.params.erase(parameter.name);
+        if (parameter.type == ParameterType::output) test_case.params.erase(parameter.name);
     }
-    if (!plugin.description) return which;
+    if (!plugin.description) return test_case;
     Description description = *plugin.description;
     for (BufferSpec& buffer : description.buffers) buffer.save.clear();
     plugin.description = std::make_shared<const Description>(std::move(description));
-    Job job = *which.job;
+    Job job = *test_case.job;
     job.plugin = std::make_shared<const Plugin>(std::move(plugin));
-    which.job = std::make_shared<const Job>(std::move(job));
-    return which;
+    test_case.job = std::make_shared<const Job>(std::move(job));
+    return test_case;
 }
 
 TunedValues untuned_values(const Job& job) {
@@ -73,31 +74,31 @@ bool is_module_path(const std::string& kernel) {
     return lower_case(kernel).ends_with(".spv");
 }
 
-std::vector<std::string> file_params(const Case& which, ParameterType type) {
+std::vector<std::string> file_params(const Case& test_case, ParameterType type) {
     std::vector<std::string> files;
-    for (const auto& [name, value] : which.params) {
-        if (which.job->plugin->parameter(name)->type == type) files.push_back(to_text(value));
+    for (const auto& [name, value] : test_case.params) {
+        if (test_case.job->plugin->parameter(name)->type == type) files.push_back(to_text(value));
     }
     return files;
 }
 
-std::vector<std::string> data_inputs(const Case& which) {
-    const auto& description = which.job->plugin->description;
-    return description ? data_files(*description) : file_params(which, ParameterType::input);
+std::vector<std::string> data_inputs(const Case& test_case) {
+    const auto& description = test_case.job->plugin->description;
+    return description ? data_files(*description) : file_params(test_case, ParameterType::input);
 }
 
-TextMap id_settings(const Case& which) {
+TextMap id_settings(const Case& test_case) {
     TextMap settings;
     const auto add = [&](const std::string& name, const Value& value, bool is_file) {
-        settings[name] = is_file ? which.job->file_label(to_text(value)) : to_text(value);
+        settings[name] = is_file ? test_case.job->file_label(to_text(value)) : to_text(value);
     };
-    for (const auto& [name, value] : which.params) {
-        add(name, value, which.job->plugin->parameter(name)->is_file());
+    for (const auto& [name, value] : test_case.params) {
+        add(name, value, test_case.job->plugin->parameter(name)->is_file());
     }
-    for (const auto& [row, value] : which.settings()) {
+    for (const auto& [row, value] : test_case.settings()) {
         if (row->has(trait::in_id)) add(row->name, value, row->type == SettingType::file);
     }
-    if (which.job->plugin_in_id) add("plugin", which.job->plugin->path, true);
+    if (test_case.job->plugin_in_id) add("plugin", test_case.job->plugin->path, true);
     return settings;
 }
 
@@ -109,22 +110,22 @@ std::string id_segment(const TextMap& settings) {
     return segment;
 }
 
-std::string versus_value(const Case& which) {
-    const std::string axis = which.job->settings.text("versus");
-    if (axis == "build") return which.axes.text("build");
-    if (axis == "driver") return which.device->loaded_by().title();
-    const TextMap settings = id_settings(which);
+std::string versus_value(const Case& test_case) {
+    const std::string axis = test_case.job->settings.text("versus");
+    if (axis == "build") return test_case.axes.text("build");
+    if (axis == "driver") return test_case.device->loaded_by().title();
+    const TextMap settings = id_settings(test_case);
     const auto found = settings.find(axis.substr(axis.find('.') + 1));
     return found == settings.end() ? "the default" : found->second;
 }
 
-std::string case_id(const Case& which) {
-    const Job& job = *which.job;
+std::string case_id(const Case& test_case) {
+    const Job& job = *test_case.job;
     return fmt::format(
         "{}{}/{}/{}{}/{}",
         job.name == job.plugin->name && !job.plugin->description ? "" : job.name + "/",
-        job.plugin->name, which.size, which.axes.text("build"), id_segment(id_settings(which)),
-        which.device->label);
+        job.plugin->name, test_case.size, test_case.axes.text("build"),
+        id_segment(id_settings(test_case)), test_case.device->label);
 }
 
 bool passes_filters(const std::string& id, const std::vector<std::string>& filters,
@@ -133,17 +134,17 @@ bool passes_filters(const std::string& id, const std::vector<std::string>& filte
     return std::ranges::all_of(filters, in_id) && std::ranges::none_of(excludes, in_id);
 }
 
-std::string case_identity(const Case& which) {
-    const Job& job = *which.job;
+std::string case_identity(const Case& test_case) {
+    const Job& job = *test_case.job;
     std::string identity = fmt::format("{}\n{}\n{} {}", job.name, job.plugin->identity(),
-                                       which.device->label, which.size);
-    const Settings settings = which.settings();
+                                       test_case.device->label, test_case.size);
+    const Settings settings = test_case.settings();
     for (const Setting& row : setting_table) {
         const Value* value = settings.asked(row);
         if (value == nullptr || *value == default_of(row)) continue;
         identity += fmt::format("\n{}: {}", row.name, to_text(*value));
     }
-    for (const auto& [name, value] : which.params) {
+    for (const auto& [name, value] : test_case.params) {
         if (value != job.plugin->parameter(name)->fallback) {
             identity += fmt::format("\n{}={}", name, to_text(value));
         }
@@ -151,26 +152,27 @@ std::string case_identity(const Case& which) {
     return job.tune ? identity + job.tune->text : identity;
 }
 
-std::string reproduce_command(const Case& which, const std::string& program, bool plugin_by_path) {
-    const Job& job = *which.job;
+std::string reproduce_command(const Case& test_case, const std::string& program,
+                              bool plugin_by_path) {
+    const Job& job = *test_case.job;
     std::string command = shell_word(program);
     for (const std::string& word : job.origin) command += " " + shell_word(word);
     const bool described = job.plugin->description != nullptr;
-    if (const Device& device = *which.device; !device.driver_name.empty()) {
+    if (const Device& device = *test_case.device; !device.driver_name.empty()) {
         command += " --driver " + shell_word(device.driver_name + "=" + device.library);
     }
-    if (described && job.names_drivers && which.device->driver_name.empty())
+    if (described && job.names_drivers && test_case.device->driver_name.empty())
         command += " --driver system";
-    command += " --device " + shell_word(which.device->label);
-    if (!job.wrap.empty()) command += " --wrap " + shell_word(job.wrap);
+    command += " --device " + shell_word(test_case.device->label);
+
     const auto set = [&command](const std::string& key, const std::string& value) {
         command += " --set " + shell_word(key + "=" + as_set_value(value));
     };
     if (!described) set("plugin", plugin_by_path ? job.plugin->path : job.plugin->name);
     if (!described && job.name != job.plugin->name) set("name", job.name);
-    set("size", std::to_string(which.asked_size));
-    for (const auto& [name, value] : which.params) set("params." + name, to_text(value));
-    const Settings settings = which.settings();
+    set("size", std::to_string(test_case.asked_size));
+    for (const auto& [name, value] : test_case.params) set("params." + name, to_text(value));
+    const Settings settings = test_case.settings();
     if (described && settings.asked("expectations") != nullptr) set("expectations", "");
     for (const Setting& row : setting_table) {
         const Value* value = settings.asked(row);

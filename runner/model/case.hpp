@@ -31,8 +31,6 @@ struct Job {
     Values reference_params;  ///< The defaults of tuned params, also of those that --set has fixed.
     bool plugin_in_id = false;
     bool names_drivers = false;
-    std::string keep_builds;  ///< The folder of --keep-builds.
-    std::string wrap;         ///< The command of --wrap.
 
     [[nodiscard]] std::string file_label(const std::string& path) const;
 };
@@ -46,8 +44,8 @@ struct Case {
     std::uint64_t device_bytes = 0;  ///< Likewise; a measure of cost.
     Settings axes;
     Values params;  ///< Only those asked for.
-    std::size_t contest =
-        0;  ///< Equal for the sides of one `versus`; 0 for a case that stands alone.
+    /// Equal for the sides of one `versus`; 0 for a case that is measured alone.
+    std::size_t versus_group = 0;
 
     std::shared_ptr<const Expectation> expectation;
     bool is_trial = false;
@@ -55,52 +53,55 @@ struct Case {
     [[nodiscard]] Settings settings() const { return job->settings.with(axes); }
 };
 
+using Cases = std::vector<const Case*>;
+
 /// Of a tuned case: the plain case with these values.
-Case with_values(Case which, const TunedValues& values);
+Case with_values(Case test_case, const TunedValues& values);
 
 /// With another value of a setting, whether that is an axis or not.
-Case varied(Case which, Key key, const Value& value);
+Case varied(Case test_case, Key key, const Value& value);
 
 /// So that a run which is not for its results writes over none.
-Case without_saving(Case which);
+Case without_saving(Case test_case);
 
 /// What it would run with if it were not tuned.
 TunedValues untuned_values(const Job& job);
 
 /// A module has no other build.
-void settle_build(Case& which);
+void settle_build(Case& test_case);
 
 /// Whether a `kernel` setting names a SPIR-V module rather than source.
 bool is_module_path(const std::string& kernel);
 
-std::vector<std::string> file_params(const Case& which, ParameterType type);
+std::vector<std::string> file_params(const Case& test_case, ParameterType type);
 
 /// The files of its input parameters, or of its description's contents.
-std::vector<std::string> data_inputs(const Case& which);
+std::vector<std::string> data_inputs(const Case& test_case);
 
 /// The settings asked for, as an id spells them. Parameters stand under their own names.
-TextMap id_settings(const Case& which);
+TextMap id_settings(const Case& test_case);
 
 /// Their part of an id: "/a=1,b=2", or "" for none.
 std::string id_segment(const TextMap& settings);
 
 /// What stands for the case on the axis of its `versus`.
-std::string versus_value(const Case& which);
+std::string versus_value(const Case& test_case);
 
 /// [name/]plugin/size/build[/settings]/device
-std::string case_id(const Case& which);
+std::string case_id(const Case& test_case);
 
 /// Whether the id contains every one of `filters`, and none of `excludes`.
 bool passes_filters(const std::string& id, const std::vector<std::string>& filters,
                     const std::vector<std::string>& excludes = {});
 
 /// Equal for two cases that do the same work in the same way, however they were asked for.
-std::string case_identity(const Case& which);
+std::string case_identity(const Case& test_case);
 
 /// --set reads a value as YAML if it begins like a list, a map or a quotation.
 std::string as_set_value(const std::string& value);
 
 /// A shell command that runs this case alone. Only a described workload needs its config for that.
-std::string reproduce_command(const Case& which, const std::string& program, bool plugin_by_path);
+std::string reproduce_command(const Case& test_case, const std::string& program,
+                              bool plugin_by_path);
 
 }  // namespace runner

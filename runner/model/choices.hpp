@@ -25,7 +25,7 @@ enum class Route : std::uint8_t { unknown, source, native, spir, ptx };
 enum class BuildCache : std::uint8_t { unknown, possible, off, worker };
 enum class Stopped : std::uint8_t { unknown, fixed, stable, budget };
 /// Why a case was measured.
-enum class Experiment : std::uint8_t { single, retest, versus, tune };
+enum class ExperimentKind : std::uint8_t { single, retest, versus, tune };
 enum class Verdict : std::uint8_t { slower, faster, same, noisy };
 /// `any` is a described workload's: a number if it is written as one, and else text.
 enum class ParameterType : std::uint8_t { integer, real, choice, text, input, output, any };
@@ -72,7 +72,7 @@ constexpr auto names_of(BuildCache /*set*/) {
 constexpr auto names_of(Stopped /*set*/) {
     return std::array{"", "fixed", "stable", "budget"};
 }
-constexpr auto names_of(Experiment /*set*/) {
+constexpr auto names_of(ExperimentKind /*set*/) {
     return std::array{"single", "retest", "versus", "tune"};
 }
 constexpr auto names_of(Verdict /*set*/) {

@@ -1,7 +1,7 @@
 // A workload written in YAML, as it was written: no expression in it has been worked out.
 #pragma once
 
-#include "model/error.hpp"
+#include "model/failure.hpp"
 
 #include <array>
 #include <cstdint>

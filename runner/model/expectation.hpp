@@ -13,6 +13,12 @@ struct Expectation {
     std::string match;                ///< A glob on the id.
     std::vector<std::string> status;  ///< Failing statuses, "flaky" or "skip".
     std::string reason;
+    bool may_pass = false;  ///< As under `expect_failure`, where a pass is only pointed out.
+
+    /// What a job's `expect_failure` is read as.
+    static Expectation any_failure(std::string reason) {
+        return {"*", {"wrong", "error", "crashed", "timeout"}, std::move(reason), true};
+    }
 
     [[nodiscard]] const std::string& why() const { return reason.empty() ? match : reason; }
     [[nodiscard]] bool lists(const std::string& word) const {

@@ -24,22 +24,6 @@ RecordedDevice recorded(const Device& device) {
             device.timer_resolution_ns};
 }
 
-std::vector<std::string> device_changes(const RecordedDevice& before, const RecordedDevice& now) {
-    std::vector<std::string> changes;
-    const auto note = [&](const char* what, const std::string& was, const std::string& is) {
-        if (was != is)
-            changes.push_back(fmt::format("{}: {} -> {}", what, was.empty() ? "none" : was,
-                                          is.empty() ? "none" : is));
-    };
-    note("name", before.name, now.name);
-    note("driver", before.driver, now.driver);
-    if (before.library_digest.empty() || now.library_digest.empty()) return changes;
-    note("library", before.library_digest.substr(0, 12), now.library_digest.substr(0, 12));
-    note("environment", settings_text(before.env), settings_text(now.env));
-    note("compute units", std::to_string(before.compute_units), std::to_string(now.compute_units));
-    return changes;
-}
-
 std::string ratio_text(const Ratio& ratio) {
     return fmt::format("{:.3f}x ({:.3f} to {:.3f})", ratio.ratio, ratio.low, ratio.high);
 }
@@ -48,13 +32,24 @@ void Outcome::warn(const std::string& warning) {
     if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
 }
 
+void Outcome::fail(const CaseFailure& cause, Stage stage) {
+    // A compiler's log can be endless, and its first errors are the ones that matter.
+    constexpr std::size_t longest = 16384;
+    status = cause.status;
+    reason = cause.reason.empty() ? "the plugin gave no reason" : cause.reason.substr(0, longest);
+    if (cause.reason.size() > longest) reason += "\n[cut short]";
+    failure = {stage, cause.failure.kind, cause.failure.subject};
+    phases.clear();
+    kernels.clear();
+    outputs.clear();
+}
+
 std::string Record::status_text() const {
     return name_of(status) + (reason.empty() ? "" : ": " + first_line(reason));
 }
 
 void Record::hold_against_expectations() {
-    expected = is_failure(status) &&
-               (!expect_failure.empty() || (expectation && expectation->allows(status)));
+    expected = is_failure(status) && expectation && expectation->allows(status);
 }
 
 std::string Record::outcome_word() const {
@@ -63,10 +58,9 @@ std::string Record::outcome_word() const {
 }
 
 std::string Record::expectation_text() const {
-    if (!expect_failure.empty() && (expected || (status == Status::passed && !expectation)))
-        return (expected ? "expected: " : "expect_failure can go: ") + expect_failure;
     if (!expectation) return flaky ? "not listed as flaky" : "";
     const std::string& why = expectation->why();
+    if (expectation->may_pass && status == Status::passed) return "expect_failure can go: " + why;
     if (fails_the_run())
         return fmt::format("but listed as {}: {}", joined(expectation->status, " or "), why);
     return is_failure(status) || flaky ? "expected: " + why : "";
@@ -79,14 +73,6 @@ std::string Record::fault_text() const {
     for (std::size_t i = 0; i < std::min(backtrace.size(), most_frames); ++i)
         text += fmt::format("\n#{} {}", i, backtrace[i]);
     return text;
-}
-
-std::string Record::cause() const {
-    std::vector<std::string> words = split(fault_text(), " \n\t[](),:");
-    std::erase_if(words, [](const std::string& word) {
-        return word.find_first_of("0123456789") != std::string::npos;
-    });
-    return outcome_word() + (fails_the_run() ? ": " : ", expected: ") + joined(words, " ");
 }
 
 std::vector<std::string> Record::notes() const {
@@ -112,22 +98,9 @@ std::vector<std::string> Record::notes() const {
     return all;
 }
 
-double Record::tick_ns(const Phase& which) const {
-    if (which.clock != PhaseClock::device) return 0;
-    // NVIDIA's driver names a microsecond, and ticks every 32 ns.
-    auto tick = static_cast<double>(device.timer_resolution_ns);
-    std::vector<double> sorted = which.samples_ns;
-    std::ranges::sort(sorted);
-    for (std::size_t i = 1; i < sorted.size(); ++i) {
-        if (sorted[i] > sorted[i - 1]) tick = std::min(tick, sorted[i] - sorted[i - 1]);
-    }
-    return tick;
-}
-
-bool Record::lost_versus() const {
-    return versus && std::ranges::any_of(versus->phases, [](const auto& entry) {
-               return entry.second.verdict == Verdict::slower;
-           });
+double Record::tick_ns(const Phase& timed) const {
+    const auto reported = static_cast<double>(device.timer_resolution_ns);
+    return timed.clock == PhaseClock::device ? std::min(reported, timed.smallest_gap_ns) : 0;
 }
 
 std::string Record::build_text() const {
@@ -146,43 +119,46 @@ const Phase* main_phase_of(const std::vector<Phase>& phases) {
     return kernel == phases.end() ? phases.data() : &*kernel;
 }
 
-double Record::share_of_peak(const Phase& which) const {
-    const bool known = which.name == "kernel" && device.peak_bytes_per_s > 0;
-    return known ? which.bytes_per_s() / device.peak_bytes_per_s : 0;
+double Record::share_of_peak(const Phase& timed) const {
+    const bool known = timed.name == "kernel" && device.peak_bytes_per_s > 0;
+    return known ? timed.bytes_per_s() / device.peak_bytes_per_s : 0;
 }
 
-double Record::speed_up_over(const Phase& which) const {
+double Record::speed_up_over(const Phase& timed) const {
     const Phase* kernel = phase("kernel");
-    const bool same_work = kernel != nullptr && kernel != &which &&
-                           which.clock == PhaseClock::host && which.items > 0 &&
-                           which.items == kernel->items && which.unit == kernel->unit;
-    return same_work && kernel->median_ns > 0 ? which.median_ns / kernel->median_ns : 0;
+    const bool same_work = kernel != nullptr && kernel != &timed &&
+                           timed.clock == PhaseClock::host && timed.items > 0 &&
+                           timed.items == kernel->items && timed.unit == kernel->unit;
+    return same_work && kernel->median_ns > 0 ? timed.median_ns / kernel->median_ns : 0;
 }
 
-Record blank_record(const Case& which) {
-    const Job& job = *which.job;
+Record blank_record(const Case& test_case) {
+    const Job& job = *test_case.job;
     Record record;
-    record.id = which.id;
+    record.id = test_case.id;
     record.name = job.name;
     record.plugin = job.plugin->name;
-    record.size = which.size;
+    record.size = test_case.size;
     record.size_unit = job.plugin->size_unit;
-    record.params = job.plugin->with_defaults(which.params);
-    record.settings = id_settings(which);
+    record.params = job.plugin->with_defaults(test_case.params);
+    record.settings = id_settings(test_case);
     for (const auto& [key, value] : record.settings) {
         const Parameter* parameter = job.plugin->parameter(key);
-        if (which.params.contains(key) ? parameter->tuning
-                                       : find_setting(key)->has(trait::tuning)) {
+        if (test_case.params.contains(key) ? parameter->tuning
+                                           : find_setting(key)->has(trait::tuning)) {
             record.tuning.push_back(key);
         }
     }
-    record.device = recorded(*which.device);
-    const Settings settings = which.settings();
+    record.device = recorded(*test_case.device);
+    const Settings settings = test_case.settings();
     record.build = settings.choice<Build>("build");
     if (record.build == Build::source) record.build_route = Route::source;
     record.seed = settings.count("seed");
+    for (const Setting& row : setting_table) {
+        if (row.has(trait::method)) record.method[row.name] = settings.text(row);
+    }
     record.expect_failure = settings.text("expect_failure");
-    if (which.expectation) record.expectation = *which.expectation;
+    if (test_case.expectation) record.expectation = *test_case.expectation;
     return record;
 }
 

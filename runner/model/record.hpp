@@ -2,8 +2,10 @@
 #pragma once
 
 #include "model/case.hpp"
+#include "model/failure.hpp"
 #include "model/telemetry.hpp"
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -28,6 +30,12 @@ struct Phase {
     std::uint64_t items = 0;
     std::string unit;
 
+    /// Of the same iterations as `samples_ns`. Only their medians are stored.
+    std::vector<double> command_sums_ns;
+    std::vector<double> walls_ns;
+    std::vector<double> lead_ins_ns;
+    double smallest_gap_ns = HUGE_VAL;  ///< Between two samples that differ.
+
     /// 0 where nothing moved or no time passed.
     [[nodiscard]] double bytes_per_s() const { return per_second(bytes); }
     [[nodiscard]] double items_per_s() const { return per_second(items); }
@@ -47,7 +55,8 @@ struct KernelFacts {
     double median_ns = 0;  ///< Of all its launches together; 0 without the device's clock.
     std::uint64_t local_bytes = 0;
     std::uint64_t private_bytes = 0;
-    std::uint64_t registers = 0;  ///< 0 if the driver does not tell.
+    std::uint64_t registers = 0;     ///< 0 if the driver does not tell.
+    std::vector<double> times_ns{};  ///< Only their median is stored.
 };
 
 struct RecordedDevice {
@@ -67,9 +76,6 @@ struct RecordedDevice {
 };
 
 RecordedDevice recorded(const Device& device);
-
-/// What differs that could change a time, each as "driver: 1.0 -> 2.0".
-std::vector<std::string> device_changes(const RecordedDevice& before, const RecordedDevice& now);
 
 /// A time over another, with its 95% interval.
 struct Ratio {
@@ -98,6 +104,7 @@ struct Versus {
 struct Outcome {
     Status status = Status::error;
     std::string reason;
+    Failure failure;
     Values params;  ///< All of them, with `auto` settled.
     Route build_route = Route::unknown;
     double build_ns = 0;
@@ -118,6 +125,8 @@ struct Outcome {
 
     /// Each is kept once.
     void warn(const std::string& warning);
+    /// A case that has not passed has no results.
+    void fail(const CaseFailure& cause, Stage stage);
 };
 
 struct Record : Outcome {
@@ -130,16 +139,17 @@ struct Record : Outcome {
     std::vector<std::string> tuning;  ///< Which of those leave the result as it is.
     RecordedDevice device;
     Build build = Build::source;
-    Experiment experiment = Experiment::single;
+    ExperimentKind experiment = ExperimentKind::single;
     std::uint64_t iterations = 0;
     Stopped stopped = Stopped::unknown;
     std::uint64_t seed = 0;
+    TextMap method;  ///< The settings that can move a time and are not in the id.
     std::uint64_t attempt = 1;
     bool not_run = false;         ///< Its device was dead, so a resumed run tries it.
     std::string earlier_failure;  ///< Of a case that passed in the end. Readers fill it in.
     std::string expect_failure;
     std::optional<Expectation> expectation;
-    bool expected = false;               ///< It did not pass, and one of those two allows for that.
+    bool expected = false;               ///< It did not pass, and `expectation` allows for that.
     bool flaky = false;                  ///< It passed when `retries` ran it again.
     std::vector<std::string> backtrace;  ///< Of a crash; the innermost frame first.
     std::string log;                     ///< The tail of the worker's output.
@@ -154,7 +164,8 @@ struct Record : Outcome {
     /// Sets `expected`, once the status is known.
     void hold_against_expectations();
     [[nodiscard]] bool passed_unexpectedly() const {
-        return status == Status::passed && expectation && !expectation->is_flaky();
+        return status == Status::passed && expectation && !expectation->is_flaky() &&
+               !expectation->may_pass;
     }
     [[nodiscard]] bool is_new_flake() const {
         return flaky && !(expectation && expectation->is_flaky());
@@ -171,30 +182,30 @@ struct Record : Outcome {
     [[nodiscard]] std::string expectation_text() const;
     /// The reason with the top of any backtrace, or of a flake its earlier failure.
     [[nodiscard]] std::string fault_text() const;
-    /// Equal for cases that went wrong in the same way: the fault, less every word with a digit.
-    [[nodiscard]] std::string cause() const;
+
     /// "wrong: " and the reason's first line.
     [[nodiscard]] std::string status_text() const;
     /// What a reader of its times should know: an earlier failure first, if there was one.
     [[nodiscard]] std::vector<std::string> notes() const;
-    /// The step of the clock that timed the phase; 0 if it is not known.
-    [[nodiscard]] double tick_ns(const Phase& which) const;
-    [[nodiscard]] bool lost_versus() const;
+    /// The step of the clock that timed the phase; 0 if it is not known. NVIDIA's driver reports a
+    /// microsecond and ticks every 32 ns, so the samples have a say.
+    [[nodiscard]] double tick_ns(const Phase& timed) const;
+
     /// "source", or the build with its route: "spirv (ptx)".
     [[nodiscard]] std::string build_text() const;
     [[nodiscard]] const Phase* phase(std::string_view wanted) const;
     [[nodiscard]] const Phase* main_phase() const { return main_phase_of(phases); }
     /// A kernel phase's bytes per second over the device's peak; 0 where either is unknown.
-    [[nodiscard]] double share_of_peak(const Phase& which) const;
+    [[nodiscard]] double share_of_peak(const Phase& timed) const;
     /// For a host phase that does the kernel phase's work: its time over the kernel's. Else 0.
-    [[nodiscard]] double speed_up_over(const Phase& which) const;
-    [[nodiscard]] bool served_from_cache(const Phase& which) const {
-        return share_of_peak(which) > 1.05;
+    [[nodiscard]] double speed_up_over(const Phase& timed) const;
+    [[nodiscard]] bool served_from_cache(const Phase& timed) const {
+        return share_of_peak(timed) > 1.05;
     }
 };
 
 /// A record of the case that has yet to get its outcome.
-Record blank_record(const Case& which);
+Record blank_record(const Case& test_case);
 
 /// "a=1 b=2"
 std::string settings_text(const TextMap& settings);

@@ -1,6 +1,7 @@
 // What run.json says of a run.
 #pragma once
 
+#include "model/judgement.hpp"
 #include "model/record.hpp"
 
 #include <cstdint>
@@ -10,6 +11,20 @@
 #include <vector>
 
 namespace runner {
+
+/// The files of a results folder.
+inline constexpr const char* run_file = "run.json";
+inline constexpr const char* records_file = "results.jsonl";
+inline constexpr const char* trials_file = "trials.jsonl";
+inline constexpr const char* best_file = "best.yaml";
+inline constexpr const char* comparison_file = "comparison.json";
+inline constexpr const char* levels_file = "accepted-levels.json";
+inline constexpr std::array stored_files{run_file,  records_file,    trials_file,
+                                         best_file, comparison_file, levels_file};
+inline constexpr const char* lock_file = ".lock";
+/// In a history's folder. The dot hides it from `*`, and the zero sorts it before dated folders
+/// where a locale skips the dot.
+inline constexpr const char* acceptance_file = ".0-accepted.json";
 
 struct HostFacts {
     std::string name;
@@ -30,22 +45,6 @@ struct JsonText {
     std::string text;
 };
 
-/// What a comparison or a history holds against a case.
-struct Finding {
-    std::string id;
-    std::string
-        kind;  ///< slower, stopped passing, vanished; in a history also failing, skipped, gone.
-    std::string phase;
-    std::string detail;
-};
-
-/// How a run ended.
-struct Judgement {
-    int exit_code = 0;
-    std::vector<std::string> causes;  ///< Of a failure, those that the statuses do not show.
-    std::vector<Finding> findings;
-};
-
 struct RunInfo {
     int format = results_format;
     std::string runner_version;
@@ -56,8 +55,8 @@ struct RunInfo {
     bool complete = false;
     std::vector<std::string> not_run;  ///< Ids. A run that was killed could not list them.
 
-    std::vector<std::string> slower;     ///< Ids that --baseline or --history has found so.
-    std::optional<Judgement> judgement;  ///< None while it runs, or if it was killed or merged.
+    std::optional<Criteria> criteria;    ///< Releases before 1.2 stored none.
+    std::optional<Judgement> judgement;  ///< None while it runs, or if it was killed.
     std::vector<std::string> filters;
     std::vector<std::string> excludes;
     std::vector<std::string> unused_expectations;  ///< Each as a sentence.

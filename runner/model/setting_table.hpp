@@ -40,6 +40,8 @@ inline constexpr unsigned whole_job = 1U << 5U;
 
 /// Is about several cases, so `reproduce` leaves it out.
 inline constexpr unsigned grouping = 1U << 6U;
+/// Can move a time without being in the id, so records keep it and comparisons report a change.
+inline constexpr unsigned method = 1U << 7U;
 }  // namespace trait
 
 struct Setting {
@@ -85,14 +87,17 @@ inline constexpr auto setting_table = [] {
         {"kernel", file, axis | in_id | tuning, "Your own .cl or .spv"},
         {"build_options", text, axis | in_id | tuning, "Passed to the driver's compiler"},
         {"include_root", folder, may_change, "Where relative -I folders start"},
-        {"iterations", count, 0, "Timed iterations", "auto", {}, 1, most_iterations},
-        {"warmup", count, 0, "Untimed iterations", std::int64_t{1}, {}, 0, most_iterations},
-        {"seed", count, 0, "For random inputs", std::int64_t{1}},
+        {"iterations", count, method, "Timed iterations", "auto", {}, 1, most_iterations},
+        {"warmup", count, method, "Untimed iterations", std::int64_t{1}, {}, 0, most_iterations},
+        {"seed", count, method, "For random inputs", std::int64_t{1}},
         {"timeout", duration, may_change, "The seconds that a case may take", 600.0},
-        choice_setting<Verify>("verify", 0, "Which iterations are checked"),
-        choice_setting<Guards>("guards", 0, "Memory around each buffer that shows stray writes"),
-        choice_setting<Affinity>("affinity", 0, "Whether a CPU driver's threads are kept apart"),
-        {"versus", text, grouping, "The axis whose values are measured in turns and compared"},
+        choice_setting<Verify>("verify", method, "Which iterations are checked"),
+        choice_setting<Guards>("guards", method,
+                               "Memory around each buffer that shows stray writes"),
+        choice_setting<Affinity>("affinity", method,
+                                 "Whether a CPU driver's threads are kept apart"),
+        {"versus", text, grouping | method,
+         "The axis whose values are measured in turns and compared"},
         {"expect_failure", reason, judging, "The reason for a known failure"},
         {"expectations", file, judging | may_change, "A file of known failures, flakes and skips"},
         {"retries",

@@ -43,24 +43,24 @@ struct Task {
     Values params;           ///< Only those asked for.
     Settings settings;
     std::optional<Description> description;  ///< In place of a plugin.
-    std::string keep_builds;
+    std::string keep_builds;                 ///< A folder, or empty.
     Values reference_params;  ///< Those that the reference sees in place of the case's.
     TextMap inputs;           ///< As in `Job`.
     bool is_trial = false;    ///< It saves nothing, and takes over what the last trial made.
 };
 
-inline Task task_for(const Case& which) {
-    const Plugin& plugin = *which.job->plugin;
+inline Task task_for(const Case& test_case) {
+    const Plugin& plugin = *test_case.job->plugin;
     return {plugin.path,
-            *which.device,
-            which.asked_size,
-            which.params,
-            which.settings(),
+            *test_case.device,
+            test_case.asked_size,
+            test_case.params,
+            test_case.settings(),
             plugin.description ? std::optional{*plugin.description} : std::nullopt,
-            which.job->keep_builds,
-            which.job->reference_params,
-            which.job->inputs,
-            which.is_trial};
+            "",
+            test_case.job->reference_params,
+            test_case.job->inputs,
+            test_case.is_trial};
 }
 
 /// Iterations of an open case. Closing it takes one more, which is always verified.
@@ -74,7 +74,7 @@ struct Sampling {
 };
 
 /// The answer to opening, sampling or closing a case.
-struct Step {
+struct Reply {
     std::uint64_t handle = 0;
     /// The case is over, well or badly, and `outcome` is final.
     bool ended = false;

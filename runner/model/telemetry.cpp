@@ -23,18 +23,16 @@ Telemetry summary_of(const std::vector<Telemetry>& readings) {
     return all;
 }
 
-std::vector<std::string> telemetry_changes(const Telemetry& before, const Telemetry& now,
-                                           bool on_gpu) {
-    std::vector<std::string> changes;
+TextMap telemetry_changes(const Telemetry& before, const Telemetry& now, bool on_gpu) {
+    TextMap changes;
     const double jitter = on_gpu ? 0.02 : 0.1;
     if (before.clock_mhz > 0 && now.clock_mhz > 0 &&
         std::abs(now.clock_mhz / before.clock_mhz - 1) > jitter)
-        changes.push_back(
-            fmt::format("clock: {:.0f} MHz -> {:.0f} MHz", before.clock_mhz, now.clock_mhz));
+        changes["clock"] = fmt::format("{:.0f} MHz -> {:.0f} MHz", before.clock_mhz, now.clock_mhz);
     if (before.pcie_width > 0 && now.pcie_width > 0 && before.pcie_width != now.pcie_width)
-        changes.push_back(fmt::format("PCIe width: x{} -> x{}", before.pcie_width, now.pcie_width));
+        changes["PCIe width"] = fmt::format("x{} -> x{}", before.pcie_width, now.pcie_width);
     if (before.throttled && now.throttled && before.throttled != now.throttled)
-        changes.emplace_back(*now.throttled ? "throttled: no -> yes" : "throttled: yes -> no");
+        changes["throttled"] = *now.throttled ? "no -> yes" : "yes -> no";
     return changes;
 }
 

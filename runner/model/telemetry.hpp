@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "model/value.hpp"
+
 namespace runner {
 
 /// 0 for what cannot be read.
@@ -22,8 +24,7 @@ struct Telemetry {
 /// The median clock, the highest temperature and power, the narrowest link, and any throttling.
 Telemetry summary_of(const std::vector<Telemetry>& readings);
 
-/// What differs by enough to explain a time, each as "clock: 1980 MHz -> 1410 MHz".
-std::vector<std::string> telemetry_changes(const Telemetry& before, const Telemetry& now,
-                                           bool on_gpu);
+/// By sensor, what differs by enough to explain a time, as "1980 MHz -> 1410 MHz".
+TextMap telemetry_changes(const Telemetry& before, const Telemetry& now, bool on_gpu);
 
 }  // namespace runner

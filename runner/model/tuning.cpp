@@ -11,13 +11,7 @@ std::string TunedValues::text() const {
                                name == "kernel" ? shown.substr(shown.rfind('/') + 1) : shown);
         }
     }
-    return all;
-}
-
-std::string Trial::failure_kind() const {
-    const bool of_build = reason.find(" does not build") != std::string::npos ||
-                          reason.find(" does not compile") != std::string::npos;
-    return status == Status::error && of_build ? "did not build" : name_of(status);
+    return all.empty() ? "the default" : all;
 }
 
 }  // namespace runner

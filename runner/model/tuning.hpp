@@ -31,7 +31,7 @@ struct TunedValues {
 
     /// "tile=16 rows=4"
     [[nodiscard]] std::string text() const;
-    bool operator==(const TunedValues&) const = default;
+    auto operator<=>(const TunedValues&) const = default;
 };
 
 /// One line of trials.jsonl.
@@ -39,15 +39,13 @@ struct Trial : TunedValues {
     std::string id;
     Status status = Status::error;
     std::string reason;
+    Failure failure;
     double median_ns = 0;
     std::vector<double> samples_ns;
     double build_ns = 0;
     double duration_s = 0;
     std::string started;
     std::uint64_t attempt = 1;  ///< Of its case's search.
-
-    /// How it failed, in a word or three.
-    [[nodiscard]] std::string failure_kind() const;
 };
 
 struct RankedTrial {
@@ -66,7 +64,7 @@ struct TuneSummary {
     double gain = 0;     ///< The default's time over the winner's; 0 if the default did not pass.
     std::vector<RankedTrial> top;
     std::map<std::string, std::uint64_t> failures;  ///< By kind.
-    /// By axis: the best time with another value than the winner's, over the best time.
+    /// By axis: the time of the best trial with another value, over the winner's; 1 if they tied.
     std::map<std::string, double> effects;
     std::string job;  ///< Its entry in best.yaml.
 };

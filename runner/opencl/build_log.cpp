@@ -1,7 +1,7 @@
 #include "opencl/build_log.hpp"
 
 #include "system/digest.hpp"
-#include "system/host.hpp"
+#include "system/output.hpp"
 #include "text/text.hpp"
 
 #include <fmt/core.h>
@@ -21,16 +21,10 @@ std::string binary_of(const cl::Program& program) {
 
 /// Keeps the text under the key, or for empty text returns what was kept.
 std::string remembered(const std::string& text, const std::string& key) {
-    const fs::path file = cache_folder() / "build-logs" / digest_of(key);
-    try {
-        if (text.empty()) return is_file(file) ? read_file(file) : "";
-        fs::create_directories(file.parent_path());
-        replace_file(file, text);
-        return text;
-    } catch (const std::exception&) {
-        // A cache that cannot be written costs only the next run's log.
-        return text;
-    }
+    const std::string name = "build-logs/" + digest_of(key);
+    if (text.empty()) return read_cache(name);
+    write_cache(name, text);
+    return text;
 }
 
 }  // namespace
@@ -73,7 +67,7 @@ KeptBuild::KeptBuild(const fs::path& folder, const fs::path& file, const Device&
 }
 
 void KeptBuild::save(const char* ending, std::string_view bytes) const {
-    if (!stem_.empty()) replace_file(stem_ + ending, bytes);
+    if (!stem_.empty()) write_file(stem_ + ending, bytes, own_file);
 }
 
 void KeptBuild::save_source(const Source& source, const std::string& options) const {

@@ -1,7 +1,7 @@
 #include "opencl/builder.hpp"
 
 #include "model/case.hpp"
-#include "model/error.hpp"
+#include "model/failure.hpp"
 #include "opencl/errors.hpp"
 #include "programs/build_options.hpp"
 #include "programs/modules.hpp"
@@ -142,8 +142,8 @@ void Builder::check_build(Program& program, const cl::Program& handle, const cha
     program.log = trimmed(program.log + "\n" + log);
     if (code == CL_SUCCESS) return;
     kept.save(".log", program.log);
-    CaseFailure failure{Status::error, "{} does not build: {}\n{}", program.file,
-                        opencl_failure_text(call, code), log};
+    CaseFailure failure{FailureKind::build, program.file,
+                        opencl_failure(call, code).reason + "\n" + log};
     failure.harmless = code == CL_BUILD_PROGRAM_FAILURE || code == CL_COMPILE_PROGRAM_FAILURE ||
                        code == CL_LINK_PROGRAM_FAILURE;
     throw CaseFailure{failure};
@@ -173,7 +173,7 @@ Program Builder::from_source(const ProgramRequest& request, const Found& found) 
     if (found) found(program);
     const std::string options = source_options(request);
     const std::string recipe = options + request.prelude + request.appendix;
-    program.essence =
+    program.content_hash =
         std::hash<std::string>{}(fmt::format("{}{}", fmt::join(source.contents, " "), recipe));
     const KeptBuild kept{request.keep_in, program.file, device_, program.digest + recipe};
     kept.save_source(source, options);
@@ -204,7 +204,7 @@ Program Builder::linked(const ProgramRequest& request, const Found& found) {
         recipe += "\n" + source_options(unit);
     }
     if (found) found(program);
-    program.essence = std::hash<std::string>{}(program.digest + recipe);
+    program.content_hash = std::hash<std::string>{}(program.digest + recipe);
     const KeptBuild kept{request.keep_in, program.file, device_, program.digest + recipe};
     kept.save_source(source_of(program.file, request), source_options(request));
     Program built = once(program, recipe, [&](Program& fresh) {
@@ -265,7 +265,7 @@ Program Builder::from_spirv(const ProgramRequest& request, const Found& found) {
         options = joined(words, " ");
     }
     refuse_options_without_effect(options, program.route);
-    program.essence = std::hash<std::string>{}(program.digest + options);
+    program.content_hash = std::hash<std::string>{}(program.digest + options);
     if (found) found(program);
     const KeptBuild kept{request.keep_in, program.file, device_, program.digest + options};
     if (compiles) kept.save_source(source_of(program.file, request), request.options);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/device.hpp"
-#include "model/error.hpp"
+#include "model/failure.hpp"
 #include "model/signature.hpp"
 #include "opencl/build_log.hpp"
 #include "programs/include_path.hpp"
@@ -46,7 +46,7 @@ struct Program {
     BuildCache cache = BuildCache::unknown;
     std::string log;
     /// Equal for two programs of the same text and options, whatever their files are called.
-    std::size_t essence = 0;
+    std::size_t content_hash = 0;
     /// Of a module. A driver knows only those of a source.
     std::shared_ptr<const std::vector<Signature>> signatures;
 

@@ -1,10 +1,11 @@
 #include "opencl/devices.hpp"
 
-#include "model/error.hpp"
+#include "model/failure.hpp"
 #include "system/activity.hpp"
 #include "system/digest.hpp"
 #include "system/files.hpp"
 #include "system/host.hpp"
+#include "system/secrets.hpp"
 #include "text/text.hpp"
 
 #include <dlfcn.h>
@@ -23,6 +24,17 @@ constexpr cl_device_info query_il_version = 0x105B;
 constexpr cl_device_info query_uuid = 0x106A;
 constexpr cl_device_info query_pci_bus_info = 0x410F;
 constexpr cl_device_info query_nvidia_capability = 0x4000;
+constexpr cl_device_info query_amd_topology = 0x4037;
+
+/// As cl_amd_device_attribute_query gives it.
+struct AmdTopology {
+    static constexpr cl_uint on_pcie = 1;
+    cl_uint type;
+    std::array<std::uint8_t, 17> unused;
+    std::uint8_t bus;
+    std::uint8_t device;
+    std::uint8_t function;
+};
 
 /// For queries that a device need not know.
 template <class T>
@@ -82,6 +94,10 @@ void add_extension_facts(const cl::Device& handle, Device& device) {
     std::array<cl_uint, 4> pci{};
     if (has("cl_khr_pci_bus_info") && optional_query(handle, query_pci_bus_info, pci)) {
         device.pci = fmt::format("{:04x}:{:02x}:{:02x}.{:x}", pci[0], pci[1], pci[2], pci[3]);
+    } else if (AmdTopology amd{}; has("cl_amd_device_attribute_query") &&
+                                  optional_query(handle, query_amd_topology, amd) &&
+                                  amd.type == AmdTopology::on_pcie) {
+        device.pci = fmt::format("0000:{:02x}:{:02x}.{:x}", amd.bus, amd.device, amd.function);
     }
 
     std::array<char, 1024> versions{};
@@ -134,24 +150,10 @@ std::string real_path_of(void* driver, const std::string& library) {
     return resolved_path(loaded->l_name);
 }
 
-/// Places and the choice of devices are left out: they differ from node to node, and change no
-/// time.
 TextMap driver_variables() {
-    constexpr std::array prefixes{"POCL_", "RUSTICL_",   "LP_",      "GALLIUM_", "MESA_",
-                                  "CUDA_", "CL_CONFIG_", "IGC_",     "NEO",      "AMD_",
-                                  "GPU_",  "HSA_",       "OCLGRIND_"};
-    constexpr std::array endings{"_DIR",     "_PATH",     "_HOME",
-                                 "_ROOT",    "_VERSION",  "_VISIBLE_DEVICES",
-                                 "_ORDINAL", "_DIRECTORY"};
     TextMap variables;
-    for (char** entry = environ; *entry != nullptr; ++entry) {
-        const std::string_view text{*entry};
-        const std::string name{text.substr(0, text.find('='))};
-        if (std::ranges::any_of(prefixes,
-                                [&](const char* prefix) { return name.starts_with(prefix); }) &&
-            std::ranges::none_of(endings,
-                                 [&](const char* ending) { return name.ends_with(ending); }))
-            variables[name] = printable(environment(name.c_str()));
+    for (const auto& [name, value] : environment()) {
+        if (steers_a_driver(name) && !is_secret(name, value)) variables[name] = printable(value);
     }
     return variables;
 }

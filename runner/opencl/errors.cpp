@@ -1,5 +1,7 @@
 #include "opencl/errors.hpp"
 
+#include "system/output.hpp"
+
 #include <clrunner/opencl.hpp>
 
 #include <fmt/core.h>
@@ -80,21 +82,25 @@ std::string opencl_error_name(std::int64_t code) {
     return fmt::format("{} ({})", found == names.end() ? "an unknown error" : found->second, code);
 }
 
-std::string opencl_failure_text(std::string_view call, std::int64_t code) {
+CaseFailure opencl_failure(std::string call, std::int64_t code) {
     // opencl.hpp misspells this one.
     if (call == "clGetEventProfileInfo") call = "clGetEventProfilingInfo";
-    return fmt::format("{} failed with {}", call, opencl_error_name(code));
+    return {FailureKind::call, call, opencl_error_name(code)};
 }
 
-std::string current_error_text() {
+CaseFailure current_failure() {
     try {
         throw;
+    } catch (const CaseFailure& failure) {
+        return failure;
     } catch (const cl::Error& error) {
-        return opencl_failure_text(error.what(), error.err());
+        return opencl_failure(error.what(), error.err());
+    } catch (const WriteFailure& failure) {
+        return {FailureKind::cannot_write, "", failure.what()};
     } catch (const std::exception& error) {
-        return error.what();
+        return {Status::error, "{}", error.what()};
     } catch (...) {
-        return "an exception that is no std::exception";
+        return {Status::error, "an exception that is no std::exception"};
     }
 }
 

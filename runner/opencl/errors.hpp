@@ -5,15 +5,17 @@
 #include <string>
 #include <string_view>
 
+#include "model/failure.hpp"
+
 namespace runner {
 
 /// "CL_OUT_OF_RESOURCES (-5)"
 std::string opencl_error_name(std::int64_t code);
 
 /// "clFinish failed with CL_OUT_OF_RESOURCES (-5)"
-std::string opencl_failure_text(std::string_view call, std::int64_t code);
+CaseFailure opencl_failure(std::string call, std::int64_t code);
 
-/// The message of the exception being handled, whatever its type.
-std::string current_error_text();
+/// The exception being handled, whatever its type.
+CaseFailure current_failure();
 
 }  // namespace runner

@@ -87,8 +87,8 @@ std::optional<std::int64_t> GuardedBuffer::stray_write() const {
 
 }  // namespace runner
 
-/// OpenCL makes no sub-buffer of a sub-buffer, which a guarded buffer is. Plugins made them before
-/// there were guards, so the runner exports this in the ICD loader's place.
+/// OpenCL makes no sub-buffer of a sub-buffer, which a guarded buffer is. A plugin may ask for one
+/// through a buffer's handle, so the runner exports this in the ICD loader's place.
 extern "C" [[gnu::visibility("default")]] cl_mem clCreateSubBuffer(
     cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type buffer_create_type,
     const void* buffer_create_info, cl_int* errcode_ret) {

@@ -1,11 +1,12 @@
 #include "opencl/limits.hpp"
 
-#include "model/error.hpp"
+#include "model/failure.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace runner {
 namespace {
@@ -17,6 +18,20 @@ T group_info(cl_kernel kernel, const cl::Device& device, cl_kernel_work_group_in
         clGetKernelWorkGroupInfo(kernel, device(), query, sizeof(value), &value, nullptr);
     if (code != CL_SUCCESS) throw cl::Error{code, "clGetKernelWorkGroupInfo"};
     return value;
+}
+
+void require(cl_kernel kernel, std::uint64_t needed, std::uint64_t limit, const char* what) {
+    if (needed <= limit) return;
+    throw CaseFailure{Status::skipped,
+                      "kernel {} needs {} {}, and the device allows it {}",
+                      kernel_name(kernel),
+                      needed,
+                      what,
+                      limit};
+}
+
+std::size_t items_in(std::span<const std::size_t> group) {
+    return std::reduce(group.begin(), group.end(), std::size_t{1}, std::multiplies{});
 }
 
 }  // namespace
@@ -63,15 +78,6 @@ std::uint64_t private_bytes(cl_kernel kernel, const cl::Device& device) {
 
 std::uint64_t skip_unless_launchable(cl_kernel kernel, const cl::Device& device,
                                      std::span<const std::size_t> local) {
-    const auto require = [&](std::uint64_t needed, std::uint64_t limit, const char* what) {
-        if (needed <= limit) return;
-        throw CaseFailure{Status::skipped,
-                          "kernel {} needs {} {}, and the device allows it {}",
-                          kernel_name(kernel),
-                          needed,
-                          what,
-                          limit};
-    };
     std::array<std::size_t, 3> group{1, 1, 1};
     std::ranges::copy(local, group.begin());
     const auto required = required_work_group(kernel, device);
@@ -82,13 +88,37 @@ std::uint64_t skip_unless_launchable(cl_kernel kernel, const cl::Device& device,
     }
     const auto extents = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
     for (std::size_t i = 0; i < local.size(); ++i) {
-        require(local[i], extents.at(i), "work-items along one side of a group");
+        require(kernel, local[i], extents.at(i), "work-items along one side of a group");
     }
-    require(group[0] * group[1] * group[2], group_info(kernel, device, CL_KERNEL_WORK_GROUP_SIZE),
+    require(kernel, items_in(local), device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
             "work-items in a group");
     const auto local_bytes = group_info<cl_ulong>(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE);
-    require(local_bytes, device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(), "bytes of local memory");
+    require(kernel, local_bytes, device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(),
+            "bytes of local memory");
     return local_bytes;
+}
+
+void skip_if_past_a_limit(cl_kernel kernel, const cl::Device& device,
+                          std::span<const std::size_t> local,
+                          const std::map<cl_uint, cl_mem>& buffers) {
+    std::uint64_t constant_bytes = 0;
+    std::uint64_t constant_arguments = 0;
+    for (const auto& [index, buffer] : buffers) {
+        cl_kernel_arg_address_qualifier space = 0;
+        clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof(space), &space,
+                           nullptr);
+        if (space != CL_KERNEL_ARG_ADDRESS_CONSTANT || buffer == nullptr) continue;
+        constant_bytes += cl::Buffer{buffer, true}.getInfo<CL_MEM_SIZE>();
+        ++constant_arguments;
+    }
+    if (constant_arguments > 0) {
+        require(kernel, constant_bytes, device.getInfo<CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE>(),
+                "bytes of constant memory");
+        require(kernel, constant_arguments, device.getInfo<CL_DEVICE_MAX_CONSTANT_ARGS>(),
+                "constant arguments");
+    }
+    require(kernel, items_in(local), group_info(kernel, device, CL_KERNEL_WORK_GROUP_SIZE),
+            "work-items in a group");
 }
 
 }  // namespace runner

@@ -5,6 +5,7 @@
 #include <clrunner/opencl.hpp>
 
 #include <array>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -28,8 +29,16 @@ std::uint64_t fitting_work_group(std::span<const cl_kernel> kernels, const cl::D
                                  std::uint64_t wanted, std::uint64_t global);
 
 /// Skips the case if the work-group is not the one required, or if it or its local memory is too
-/// large. `local` is empty where the driver picks. Returns the bytes of local memory.
+/// large for the device. `local` is empty where the driver picks. Returns the bytes of local
+/// memory.
 std::uint64_t skip_unless_launchable(cl_kernel kernel, const cl::Device& device,
                                      std::span<const std::size_t> local);
+
+/// After the driver has refused a launch: skips the case if a limit explains that. Drivers often
+/// run launches past these limits, as NVIDIA's does with groups of over 256. `buffers` are by
+/// argument.
+void skip_if_past_a_limit(cl_kernel kernel, const cl::Device& device,
+                          std::span<const std::size_t> local,
+                          const std::map<cl_uint, cl_mem>& buffers);
 
 }  // namespace runner

@@ -1,6 +1,6 @@
 #include "opencl/session.hpp"
 
-#include "model/error.hpp"
+#include "model/failure.hpp"
 #include "opencl/devices.hpp"
 
 namespace runner {
@@ -21,21 +21,25 @@ Timeline& Session::timeline(Queue kind) {
         throw CaseFailure{Status::skipped, "the device has no {} queue with profiling",
                           name_of(kind)};
     }
-    const bool holds_back = !habits().runs_at_once;
+    const bool holds_back = !quirks().runs_at_once;
     return timelines_.try_emplace(kind, context_, handle_, properties, holds_back).first->second;
 }
 
-const DriverHabits& Session::habits() {
-    return habits_ ? *habits_ : habits_.emplace(find_habits(context_, handle_));
+const DriverQuirks& Session::quirks() {
+    return quirks_ ? *quirks_ : quirks_.emplace(find_quirks(context_, handle_));
+}
+
+const KernelQuirks& Session::kernel_quirks() {
+    return kernel_quirks_ ? *kernel_quirks_ : kernel_quirks_.emplace(find_kernel_quirks(*this));
 }
 
 PhaseClock Session::clock(ClockChoice asked) {
     if (asked == ClockChoice::host) return PhaseClock::host;
-    if (habits().false_timestamps.empty()) return PhaseClock::device;
+    if (quirks().false_timestamps.empty()) return PhaseClock::device;
     if (asked == ClockChoice::automatic) return PhaseClock::host;
     throw CaseFailure{Status::error,
                       "clGetEventProfilingInfo gives impossible timestamps: {}; set clock: host",
-                      habits().false_timestamps};
+                      quirks().false_timestamps};
 }
 
 std::uint64_t Session::place_threads(Affinity asked) {
@@ -48,6 +52,12 @@ cl_kernel Session::lead_in(LeadIn asked) {
     const bool spin =
         asked == LeadIn::automatic ? device_.type == DeviceType::gpu : asked == LeadIn::spin;
     if (!spin) return nullptr;
+    if (kernel_quirks().times_batches) {
+        if (asked == LeadIn::automatic) return nullptr;
+        throw CaseFailure{
+            Status::skipped,
+            "the driver times launches in batches, so a lead-in would count as the kernel's"};
+    }
     if (!lead_in_) lead_in_.emplace(context_, builder_);
     return lead_in_->handle();
 }

@@ -3,8 +3,9 @@
 
 #include "model/device.hpp"
 #include "opencl/builder.hpp"
-#include "opencl/habits.hpp"
+#include "opencl/kernel_quirks.hpp"
 #include "opencl/lead_in.hpp"
+#include "opencl/quirks.hpp"
 #include "opencl/timeline.hpp"
 #include "system/sensors.hpp"
 #include "system/thread_pins.hpp"
@@ -20,7 +21,8 @@ public:
 
     /// Skips the case if the device has no such queue.
     Timeline& timeline(Queue kind);
-    const DriverHabits& habits();
+    const DriverQuirks& quirks();
+    const KernelQuirks& kernel_quirks();
     /// What times commands. Fails the case if the device's clock is asked for and is not real.
     PhaseClock clock(ClockChoice asked);
     /// Returns how many threads of the driver are now kept apart.
@@ -42,7 +44,8 @@ private:
     Builder builder_;
     std::map<Queue, Timeline> timelines_;
     std::optional<LeadInKernel> lead_in_;
-    std::optional<DriverHabits> habits_;
+    std::optional<DriverQuirks> quirks_;
+    std::optional<KernelQuirks> kernel_quirks_;
     ThreadPins pins_;
 };
 

@@ -1,6 +1,6 @@
 #include "opencl/timeline.hpp"
 
-#include "model/error.hpp"
+#include "model/failure.hpp"
 #include "opencl/errors.hpp"
 #include "system/activity.hpp"
 
@@ -64,13 +64,21 @@ void Timeline::read_timestamps(Timing& timing) const {
     cl_ulong first = UINT64_MAX;
     cl_ulong last = 0;
     auto tag = tags_.begin();
+    Stamps before{};
     for (std::size_t i = events_.size() - timing.commands; i < events_.size(); ++i) {
         const auto [start, end] = stamps_of(events_[i]);
+        if (start == before.start && end == before.end && end > start && queues_.size() == 1)
+            timing.is_of_a_batch = true;
+        before = {start, end};
         if (tag != tags_.end() && tag->first == i)
             timing.tagged_ns[(tag++)->second] += static_cast<double>(end - start);
         first = std::min(first, start);
         last = std::max(last, end);
         timing.command_sum_ns += static_cast<double>(end - start);
+    }
+    if (timing.is_of_a_batch) {
+        timing.command_sum_ns = 0;
+        timing.tagged_ns.clear();
     }
     if (timing.commands > 0) timing.span_ns = static_cast<double>(last - first);
     // The slack is for clocks that drift or tick coarsely.

@@ -20,6 +20,8 @@ struct Timing {
     double lead_in_ns = 0;
     std::size_t commands = 0;
     std::map<std::size_t, double> tagged_ns{};  ///< The commands' own times, summed by tag.
+    /// Several commands have the same timestamps, so their own times are not known.
+    bool is_of_a_batch = false;
 };
 
 struct Range {

@@ -1,6 +1,6 @@
 #include "programs/build_options.hpp"
 
-#include "model/error.hpp"
+#include "model/failure.hpp"
 #include "text/text.hpp"
 
 namespace runner {
@@ -36,13 +36,10 @@ BuildOptions parse_build_options(const std::string& text) {
 }
 
 fs::path find_include_folder(const fs::path& written, const fs::path& root) {
-    for (const fs::path& folder : {root / written, written}) {
-        if (is_folder(folder)) return resolved_path(folder);
-    }
-    if (written.is_absolute()) throw Refusal{"-I {}: there is no such folder", written.string()};
-    const fs::path here = fs::current_path();
-    throw Refusal{"-I {}: there is no such folder in {}{}", written.string(), here.string(),
-                  root.empty() || root == here ? "" : " or in " + root.string()};
+    const fs::path folder = fs::absolute(root / written);
+    if (is_folder(folder)) return resolved_path(folder);
+    throw Refusal{"-I {}: there is no such folder{}", written.string(),
+                  written.is_absolute() ? "" : " in " + resolved_path(root / ".").string()};
 }
 
 }  // namespace runner

@@ -18,7 +18,7 @@ std::vector<std::string> option_words(const std::string& text);
 
 BuildOptions parse_build_options(const std::string& text);
 
-/// An -I folder under `root`, or else in the working directory. Refuses one that is in neither.
+/// Where an -I folder is that starts at `root`. Refuses one that is not there.
 fs::path find_include_folder(const fs::path& written, const fs::path& root);
 
 }  // namespace runner

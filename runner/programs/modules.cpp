@@ -1,6 +1,6 @@
 #include "programs/modules.hpp"
 
-#include "model/error.hpp"
+#include "model/failure.hpp"
 #include "system/digest.hpp"
 #include "system/host.hpp"
 #include "system/process.hpp"
@@ -101,7 +101,7 @@ CompiledModule compile_module(const Source& source, const std::string& file,
     if (code == 0) return {made, said};
     if (code == tools_missing)
         throw CaseFailure{Status::skipped, "{} cannot be compiled to SPIR-V here: {}", file, said};
-    CaseFailure failure{Status::error, "{} does not compile to SPIR-V:\n{}", file, said};
+    CaseFailure failure{FailureKind::build, file, "it does not compile to SPIR-V:\n" + said};
     failure.harmless = true;
     throw CaseFailure{failure};
 }

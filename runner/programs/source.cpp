@@ -1,6 +1,6 @@
 #include "programs/source.hpp"
 
-#include "model/error.hpp"
+#include "model/failure.hpp"
 #include "programs/build_options.hpp"
 #include "system/digest.hpp"
 #include "text/text.hpp"

@@ -1,6 +1,6 @@
 #include "programs/spirv.hpp"
 
-#include "model/error.hpp"
+#include "model/failure.hpp"
 #include "programs/spirv_signatures.hpp"
 #include "text/text.hpp"
 
@@ -8,22 +8,12 @@
 #include <cstring>
 #include <set>
 #include <span>
+#include <spirv/unified1/spirv.hpp>
 
 namespace runner {
 namespace {
 
-// Numbers from the SPIR-V specification.
-constexpr std::uint32_t spirv_magic = 0x07230203;
-constexpr std::uint32_t swapped_magic = 0x03022307;
 constexpr std::size_t header_words = 5;
-constexpr std::uint32_t op_memory_model = 14;
-constexpr std::uint32_t op_entry_point = 15;
-constexpr std::uint32_t op_function = 54;
-constexpr std::uint32_t op_function_end = 56;
-constexpr std::uint32_t op_function_call = 57;
-constexpr std::uint32_t physical32 = 1;
-constexpr std::uint32_t physical64 = 2;
-constexpr std::uint32_t kernel_model = 6;
 
 using Words = std::span<const std::uint32_t>;
 
@@ -36,16 +26,16 @@ struct ModuleOutline {
     std::vector<std::string> kernels;
 
     void read(std::uint32_t opcode, Words operands) {
-        if (opcode == op_memory_model && !operands.empty()) addressing = operands[0];
-        if (opcode == op_function_end) inside_function = false;
+        if (opcode == spv::OpMemoryModel && !operands.empty()) addressing = operands[0];
+        if (opcode == spv::OpFunctionEnd) inside_function = false;
         if (operands.size() < 3) return;
-        if (opcode == op_function_call) called.insert(operands[2]);
-        if (opcode == op_function) {
+        if (opcode == spv::OpFunctionCall) called.insert(operands[2]);
+        if (opcode == spv::OpFunction) {
             defined.insert(operands[1]);
             inside_function = true;
         }
-        if (opcode == op_entry_point) {
-            has_shader = has_shader || operands[0] != kernel_model;
+        if (opcode == spv::OpEntryPoint) {
+            has_shader = has_shader || operands[0] != spv::ExecutionModelKernel;
             called.insert(operands[1]);
             const auto* name = reinterpret_cast<const char*>(&operands[2]);
             kernels.emplace_back(name, strnlen(name, operands.subspan(2).size_bytes()));
@@ -57,8 +47,8 @@ void check_magic(std::string_view bytes, const std::string& file) {
     if (bytes.empty()) throw Refusal{"{} is empty, not a SPIR-V module", file};
     std::uint32_t magic = 0;
     std::memcpy(&magic, bytes.data(), std::min(sizeof(magic), bytes.size()));
-    if (magic == spirv_magic) return;
-    if (magic == swapped_magic) {
+    if (magic == spv::MagicNumber) return;
+    if (magic == __builtin_bswap32(spv::MagicNumber)) {
         throw Refusal{"{} is big-endian SPIR-V, which drivers here do not take", file};
     }
     if (bytes.find('\0') == std::string_view::npos && is_utf8(bytes)) {
@@ -90,11 +80,11 @@ SpirvModule inspect_spirv(std::string_view bytes, const std::string& file) {
         rest = rest.subspan(length);
     }
     if (contents.addressing == UINT32_MAX) throw truncated("before its memory model");
-    if (contents.has_shader ||
-        (contents.addressing != physical32 && contents.addressing != physical64)) {
+    if (contents.has_shader || (contents.addressing != spv::AddressingModelPhysical32 &&
+                                contents.addressing != spv::AddressingModelPhysical64)) {
         throw Refusal{"{} is a Vulkan or OpenGL shader, not an OpenCL kernel module", file};
     }
-    if (contents.addressing == physical32) {
+    if (contents.addressing == spv::AddressingModelPhysical32) {
         throw Refusal{"{} is a 32-bit SPIR-V module; compile it for spir64", file};
     }
     if (contents.inside_function) throw truncated("inside a function");

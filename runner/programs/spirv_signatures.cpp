@@ -1,29 +1,10 @@
 #include "programs/spirv_signatures.hpp"
 
 #include <cstring>
+#include <spirv/unified1/spirv.hpp>
 
 namespace runner {
 namespace {
-
-/// Numbers from the SPIR-V specification.
-namespace op {
-constexpr std::uint32_t name = 5;
-constexpr std::uint32_t entry_point = 15;
-constexpr std::uint32_t execution_mode = 16;
-constexpr std::uint32_t type_int = 21;
-constexpr std::uint32_t type_float = 22;
-constexpr std::uint32_t type_vector = 23;
-constexpr std::uint32_t type_image = 25;
-constexpr std::uint32_t type_sampler = 26;
-constexpr std::uint32_t type_struct = 30;
-constexpr std::uint32_t type_pointer = 32;
-constexpr std::uint32_t type_pipe = 38;
-constexpr std::uint32_t function = 54;
-constexpr std::uint32_t function_parameter = 55;
-}  // namespace op
-constexpr std::uint32_t local_size_mode = 17;
-constexpr std::uint32_t workgroup_storage = 4;
-constexpr std::uint32_t function_storage = 7;
 
 std::string literal_text(std::span<const std::uint32_t> words) {
     const auto* text = reinterpret_cast<const char*>(words.data());
@@ -44,16 +25,17 @@ std::string scalar_name(bool is_float, std::uint32_t bits) {
 
 void SpirvSignatures::read(std::uint32_t opcode, std::span<const std::uint32_t> operands) {
     if (operands.empty()) return;
-    if (opcode >= op::type_int && opcode <= op::type_pipe) return read_type(opcode, operands);
+    if (opcode >= spv::OpTypeInt && opcode <= spv::OpTypePipe) return read_type(opcode, operands);
     if (operands.size() < 2) return;
-    if (opcode == op::name) names_[operands[0]] = literal_text(operands.subspan(1));
-    if (opcode == op::entry_point)
+    if (opcode == spv::OpName) names_[operands[0]] = literal_text(operands.subspan(1));
+    if (opcode == spv::OpEntryPoint)
         kernels_.emplace_back(operands[1], literal_text(operands.subspan(2)));
-    if (opcode == op::execution_mode && operands[1] == local_size_mode && operands.size() == 5) {
+    if (opcode == spv::OpExecutionMode && operands[1] == spv::ExecutionModeLocalSize &&
+        operands.size() == 5) {
         required_groups_[operands[0]].assign(operands.begin() + 2, operands.end());
     }
-    if (opcode == op::function) function_ = operands[1];
-    if (opcode == op::function_parameter) {
+    if (opcode == spv::OpFunction) function_ = operands[1];
+    if (opcode == spv::OpFunctionParameter) {
         functions_[function_].emplace_back(types_[operands[0]]).name = names_[operands[1]];
     }
 }
@@ -61,21 +43,22 @@ void SpirvSignatures::read(std::uint32_t opcode, std::span<const std::uint32_t> 
 void SpirvSignatures::read_type(std::uint32_t opcode, std::span<const std::uint32_t> operands) {
     KernelParameter type;
     type.passing = Passing::value;
-    if ((opcode == op::type_int || opcode == op::type_float) && operands.size() > 1) {
-        type.written = type.type = scalar_name(opcode == op::type_float, operands[1]);
-        type.either_sign = opcode == op::type_int;
-    } else if (opcode == op::type_vector && operands.size() > 2) {
+    if ((opcode == spv::OpTypeInt || opcode == spv::OpTypeFloat) && operands.size() > 1) {
+        type.written = type.type = scalar_name(opcode == spv::OpTypeFloat, operands[1]);
+        type.either_sign = opcode == spv::OpTypeInt;
+    } else if (opcode == spv::OpTypeVector && operands.size() > 2) {
         type = types_[operands[1]];
         type.written = type.type = type.type.substr(0, 6) + std::to_string(operands[2]);
-    } else if (opcode == op::type_pointer && operands.size() > 2) {
+    } else if (opcode == spv::OpTypePointer && operands.size() > 2) {
         type = types_[operands[2]];
-        type.passing = operands[1] == workgroup_storage ? Passing::local : Passing::buffer;
+        type.passing = operands[1] == spv::StorageClassWorkgroup ? Passing::local : Passing::buffer;
         // That is how a struct is passed by value.
-        if (operands[1] == function_storage) type.passing = Passing::value;
-    } else if (opcode == op::type_image || opcode == op::type_sampler || opcode == op::type_pipe) {
+        if (operands[1] == spv::StorageClassFunction) type.passing = Passing::value;
+    } else if (opcode == spv::OpTypeImage || opcode == spv::OpTypeSampler ||
+               opcode == spv::OpTypePipe) {
         type.passing = Passing::other;
         type.written = "an opaque type";
-    } else if (opcode == op::type_struct) {
+    } else if (opcode == spv::OpTypeStruct) {
         type.written = "struct";
     }
     types_[operands[0]] = type;

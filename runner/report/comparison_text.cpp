@@ -8,22 +8,19 @@
 namespace runner {
 namespace {
 
-struct ChangeKind {
-    std::vector<CaseChange> Comparison::* cases;
-    const char* key;
-    const char* words;
-};
+/// In the order of `ChangeKind`.
+constexpr std::array change_words{
+    "new",      "started passing",        "on another model of device",
+    "not run",  "failing in another way", "stopped passing as expected",
+    "vanished", "stopped passing"};
 
-constexpr std::array<ChangeKind, 8> change_kinds{{
-    {&Comparison::added, "new", "new"},
-    {&Comparison::started_passing, "started_passing", "started passing"},
-    {&Comparison::other_model, "other_model", "on another model of device"},
-    {&Comparison::not_run, "not_run", "not run"},
-    {&Comparison::failing_otherwise, "failing_otherwise", "failing in another way"},
-    {&Comparison::expected_failures, "expected_failures", "stopped passing as expected"},
-    {&Comparison::vanished, "vanished", "vanished"},
-    {&Comparison::stopped_passing, "stopped_passing", "stopped passing"},
-}};
+std::map<std::string_view, std::vector<const CaseChange*>> changes_by_words(
+    const Comparison& comparison) {
+    std::map<std::string_view, std::vector<const CaseChange*>> all;
+    for (const CaseChange& change : comparison.changes)
+        all[change_words.at(static_cast<std::size_t>(change.kind))].push_back(&change);
+    return all;
+}
 
 std::string verdict_table(const Comparison& comparison, Verdict verdict, double least_change) {
     Columns table{"lrrrl", {"phase", "old", "new", "ratio (95% interval)", "case"}};
@@ -51,9 +48,10 @@ std::string comparison_summary(const Comparison& comparison) {
     std::string text = comparison.cases_in_both == 0
                            ? "nothing was compared, since no case is in an earlier run too"
                            : counted(comparison.phases.size(), "phase") + ": " + joined(counts);
-    for (const ChangeKind& kind : change_kinds) {
-        const std::size_t cases = (comparison.*kind.cases).size();
-        if (cases > 0) text += fmt::format("; {} {}", counted(cases, "case"), kind.words);
+    const auto changes = changes_by_words(comparison);
+    for (const char* words : change_words) {
+        if (changes.contains(words))
+            text += fmt::format("; {} {}", counted(changes.at(words).size(), "case"), words);
     }
     return text;
 }
@@ -70,14 +68,15 @@ std::string comparison_text(const Comparison& comparison, const Style& style, bo
         const bool large_only =
             changes_only && verdict == Verdict::noisy && comparison.count(verdict) > few;
         section(verdict_words(verdict) + (large_only ? ", though past the threshold" : ""),
-                verdict_table(comparison, verdict, large_only ? comparison.threshold : 0));
+                verdict_table(comparison, verdict,
+                              large_only ? comparison.threshold_percent / 100 : 0));
     }
-    for (const ChangeKind& kind : change_kinds) {
+    auto changes = changes_by_words(comparison);
+    for (const char* words : change_words) {
         std::string lines;
-        for (const CaseChange& change : comparison.*kind.cases) {
-            lines += wrapped(one_line(change.id) + "  " + change.detail, 2, 2);
-        }
-        section(kind.words, lines);
+        for (const CaseChange* change : changes[words])
+            lines += wrapped(one_line(change->id) + "  " + change->detail, 2, 2);
+        section(words, lines);
     }
     section("what else differs", wrapped(joined(comparison.environment, "\n"), 2, 2));
     const auto lacks_history = [](const PhaseVerdict& phase) {
@@ -88,32 +87,13 @@ std::string comparison_text(const Comparison& comparison, const Style& style, bo
             "One earlier run cannot show how much runs differ; several give sharper verdicts.\n";
     }
     const std::string summary = wrapped(comparison_summary(comparison));
-    return text + (comparison.got_worse() ? style.bad(summary) : style.good(summary));
+    return text + (findings_of(comparison).empty() ? style.good(summary) : style.bad(summary));
 }
 
-Json comparison_json(const Comparison& comparison) {
-    Json json{{"got_worse", comparison.got_worse()},
-              {"threshold_percent", 100 * comparison.threshold},
-              {"summary", comparison_summary(comparison)},
-              {"phases", Json::array()}};
-    for (const PhaseVerdict& phase : comparison.phases) {
-        json["phases"].push_back({{"id", phase.id},
-                                  {"phase", phase.phase},
-                                  {"verdict", name_of(phase.verdict)},
-                                  {"ratio", phase.ratio},
-                                  {"interval", {phase.low, phase.high}},
-                                  {"p", phase.p},
-                                  {"old_ns", phase.old_ns},
-                                  {"new_ns", phase.new_ns},
-                                  {"old_runs", phase.old_runs}});
-    }
-    for (const ChangeKind& kind : change_kinds) {
-        Json& list = json[kind.key] = Json::array();
-        for (const CaseChange& change : comparison.*kind.cases) {
-            list.push_back({{"id", change.id}, {"detail", change.detail}});
-        }
-    }
-    json["environment"] = comparison.environment;
+Json comparison_with_verdict(const Comparison& comparison) {
+    Json json{{"got_worse", !findings_of(comparison).empty()},
+              {"summary", comparison_summary(comparison)}};
+    json.update(comparison_json(comparison));
     return json;
 }
 

@@ -1,7 +1,7 @@
 // A comparison, for a terminal and for programs.
 #pragma once
 
-#include "compare/findings.hpp"
+#include "judge/judgement.hpp"
 #include "report/columns.hpp"
 
 #include <string>
@@ -16,6 +16,6 @@ std::string comparison_summary(const Comparison& comparison);
 /// What got worse comes last, where it stays on the screen.
 std::string comparison_text(const Comparison& comparison, const Style& style, bool changes_only);
 
-Json comparison_json(const Comparison& comparison);
+Json comparison_with_verdict(const Comparison& comparison);
 
 }  // namespace runner

@@ -1,9 +1,8 @@
 // The formats of `runner report`. Names, reasons and logs stay text in every one of them.
 #pragma once
 
-#include "compare/findings.hpp"
-#include "results/history.hpp"
-#include "results/tally.hpp"
+#include "judge/history.hpp"
+#include "judge/judgement.hpp"
 
 #include <optional>
 #include <string>
@@ -11,29 +10,33 @@
 
 namespace runner {
 
+/// A report renders the latest run's judgement, and makes none of its own.
 struct Report {
     std::vector<DatedFolder> runs;  ///< The latest last.
     Run latest;
-    Tally tally;
-    Judgement judgement;  ///< The latest run's own, or else what its results add up to.
-    std::optional<Comparison> comparison;  ///< Against the runs just before it.
     Warn warn;
+    Tally tally{};
+    Judgement judgement{};
+    std::optional<Comparison> comparison{};  ///< The run's own, or else with the runs before it.
+    NightTable nights{};                     ///< Empty for a single run.
+    HistoryVerdict history{};
+    /// What the earlier runs show of one that was not held against any. It fails nothing.
+    std::vector<Finding> remarks{};
     std::uint64_t most_bytes = UINT64_MAX;  ///< Of Markdown.
 
-    /// The run may have passed without knowing of `found`, which this report has from earlier runs.
-    [[nodiscard]] std::string verdict(const std::vector<Finding>& found) const;
-    /// The judgement's, and the comparison's.
-    [[nodiscard]] std::vector<Finding> findings() const;
+    [[nodiscard]] std::string verdict() const;
+    /// The judgement's findings and the remarks, as far as they are of a case.
+    [[nodiscard]] std::vector<Finding> regressions() const;
 };
 
 /// A folder of results folders stands for those. `warn` hears of each damaged line once.
 Report gather_report(const std::vector<std::string>& folders, Samples samples, const Warn& warn);
 
-/// "OK: " or "FAILED: ", and why.
-std::string verdict_line(const Judgement& judgement, const Tally& tally, std::uint64_t not_run);
+/// The judgement's findings on the run as a whole.
+std::vector<std::string> run_failures(const Judgement& judgement);
 
-/// Faults of the latest run that no record shows: failed drivers, and cases that have no result.
-std::vector<std::string> run_problems(const Report& report);
+/// What else a reader should know of it.
+std::vector<std::string> run_notes(const Report& report);
 
 /// Those that fail the run come first.
 std::vector<std::vector<const Record*>> failures_by_cause(const Run& run);

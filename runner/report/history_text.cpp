@@ -1,6 +1,6 @@
 #include "report/history_text.hpp"
 
-#include "compare/series.hpp"
+#include "judge/noise.hpp"
 #include "stats/summary.hpp"
 #include "text/text.hpp"
 #include "text/units.hpp"
@@ -27,28 +27,25 @@ std::string section(const std::string& title, const std::string& body, const Sty
     return body.empty() ? "" : style.strong(title + ":") + "\n" + body + "\n";
 }
 
-std::string trouble_lines(const Standing& standing, const std::vector<Trouble>& troubles) {
+std::string finding_lines(const std::vector<Finding>& findings) {
     std::vector<std::string> lines;
-    lines.reserve(troubles.size());
-    for (const Trouble& trouble : troubles) {
-        const std::string what = trouble.phase.empty()
-                                     ? trouble.state
-                                     : fmt::format("{} {:.2f}x", trouble.phase, trouble.ratio);
+    lines.reserve(findings.size());
+    for (const auto& [kind, id, phase, detail, ratio, since] : findings)
         lines.push_back(
-            fmt::format("{}  {} since {}", trouble.id, what, standing.nights[trouble.since].name));
-    }
+            trimmed(fmt::format("{}  {} {}", id, trimmed(phase + " " + name_of(kind)), detail)));
     return some_lines(lines, 2);
 }
 
 /// Steps of one night, device and direction.
-std::string moved_together(const Standing& standing, const std::vector<const LastingStep*>& steps) {
-    const LastingStep& first = *steps.front();
+std::string moved_together(const HistoryVerdict& history,
+                           const std::vector<const LevelChange*>& steps) {
+    const LevelChange& first = *steps.front();
     std::set<std::string> ids;
     std::set<std::string> changed;
     bool has_clock = false;
     std::vector<double> ratios;
     std::vector<std::string> lines;
-    for (const LastingStep* step : steps) {
+    for (const LevelChange* step : steps) {
         ids.insert(step->id);
         for (const std::string& change : step->changed) {
             // Each case has read its own clock.
@@ -57,15 +54,15 @@ std::string moved_together(const Standing& standing, const std::vector<const Las
         }
         ratios.push_back(step->ratio);
         lines.push_back(fmt::format("{:.2f}x  {}  {}{}{}", step->ratio, step->phase, step->id,
-                                    step->creep ? ", little by little" : "",
+                                    step->gradual ? ", gradually" : "",
                                     step->accepted && step->ratio > 1 ? " (accepted)" : ""));
     }
-    const std::size_t all = standing.cases_on.at(first.device);
+    const std::size_t all = history.cases_on.at(first.device);
     const bool whole = all >= fewest_peers && 4 * ids.size() >= 3 * all;
-    const std::string heading = fmt::format(
-        "{}  {} of {} on {} {} {:.2f}x{}", standing.nights[first.night].name, ids.size(),
-        counted(all, "case"), first.device, first.ratio > 1 ? "slower" : "faster", median(ratios),
-        whole ? ": the machine as a whole" : "");
+    const std::string heading =
+        fmt::format("{}  {} of {} on {} {} {:.2f}x{}", history.nights[first.night].name, ids.size(),
+                    counted(all, "case"), first.device, first.ratio > 1 ? "slower" : "faster",
+                    median(ratios), whole ? ": the machine as a whole" : "");
     std::vector<std::string> causes;
     causes.reserve(changed.size());
     for (const std::string& change : changed) causes.push_back("changed: " + change);
@@ -73,89 +70,87 @@ std::string moved_together(const Standing& standing, const std::vector<const Las
     return wrapped(one_line(heading), 2, 2) + some_lines(causes, 4) + some_lines(lines, 4);
 }
 
-Json troubles_json(const Standing& standing, const std::vector<Trouble>& troubles) {
+Json findings_json(const std::vector<Finding>& findings) {
     Json list = Json::array();
-    for (const Trouble& trouble : troubles) {
-        list.push_back({{"id", trouble.id},
-                        {"state", trouble.state},
-                        {"since", standing.nights[trouble.since].name}});
-        if (!trouble.phase.empty())
-            list.back().update({{"phase", trouble.phase}, {"ratio", trouble.ratio}});
+    for (const auto& [kind, id, phase, detail, ratio, since] : findings) {
+        list.push_back({{"id", id}, {"state", kind}, {"since", since}});
+        if (!phase.empty()) list.back().update({{"phase", phase}, {"ratio", ratio}});
     }
     return list;
 }
 
 }  // namespace
 
-std::string troubles_text(const Standing& standing, const std::string& folder, const Style& style) {
-    std::string text = trouble_lines(standing, standing.troubles);
+std::string findings_text(const HistoryVerdict& history, const std::string& folder,
+                          const Style& style) {
+    std::string text = finding_lines(history.findings);
     if (!text.empty())
         text += "  If that is meant: runner accept " + one_line(shell_word(folder)) +
                 " [--filter TEXT] [--note TEXT]\n";
     return section("not as accepted", text, style) +
-           section("slower of late, but not yet a step",
-                   trouble_lines(standing, standing.unconfirmed), style);
+           section("slower of late, but not yet a step", finding_lines(history.unconfirmed), style);
 }
 
-std::string history_text(const Standing& standing, const std::string& folder, const Style& style) {
-    const std::string troubles = trouble_summary(standing);
-    const std::string span = fmt::format("{} over {}", counted(standing.cases, "case"),
-                                         counted(standing.nights.size(), "run"));
+std::string history_text(const HistoryVerdict& history, const std::string& folder,
+                         const Style& style) {
+    const Judgement judgement = judge(history.findings);
+    const std::string span = fmt::format("{} over {}", counted(history.cases, "case"),
+                                         counted(history.nights.size(), "run"));
     const std::string verdict =
-        troubles.empty()
-            ? style.good(wrapped("OK: " + span + ", and none stands worse than accepted"))
-            : style.bad(wrapped("FAILED: " + troubles + ", of " + span));
+        judgement.exit_code == exit_ok
+            ? style.good(wrapped("OK: " + span + ", and none is worse than accepted"))
+            : style.bad(wrapped("FAILED: " + joined(judgement.causes) + ", of " + span));
 
-    std::map<std::tuple<std::size_t, std::string, bool>, std::vector<const LastingStep*>> groups;
-    for (const LastingStep& step : standing.steps)
+    std::map<std::tuple<std::size_t, std::string, bool>, std::vector<const LevelChange*>> groups;
+    for (const LevelChange& step : history.level_changes)
         groups[{step.night, step.device, step.ratio > 1}].push_back(&step);
     std::string steps;
-    for (const auto& [key, group] : groups) steps += moved_together(standing, group);
+    for (const auto& [key, group] : groups) steps += moved_together(history, group);
     std::vector<std::string> odd;
-    odd.reserve(standing.odd_nights.size());
-    for (const OddNight& night : standing.odd_nights) {
-        odd.push_back(fmt::format("{}  {} {:.2f}x", standing.nights[night.night].name, night.device,
+    odd.reserve(history.odd_nights.size());
+    for (const OddNight& night : history.odd_nights) {
+        odd.push_back(fmt::format("{}  {} {:.2f}x", history.nights[night.night].name, night.device,
                                   night.ratio));
     }
     std::vector<std::string> notes;
-    notes.reserve(standing.acceptances.size());
-    for (const Acceptance& given : standing.acceptances) {
+    notes.reserve(history.acceptances.size());
+    for (const Acceptance& given : history.acceptances) {
         notes.push_back(fmt::format("{}  {}  {}", given.run,
                                     counted(given.levels_ns.size(), "case"), given.note));
     }
     // The latest first, since a long list is cut.
     std::ranges::reverse(odd);
     std::ranges::reverse(notes);
-    return verdict + "\n" + troubles_text(standing, folder, style) +
+    return verdict + "\n" + findings_text(history, folder, style) +
            section("lasting steps", steps, style) +
            section("runs in which the whole machine was off", some_lines(odd, 2), style) +
            section("accepted", some_lines(notes, 2), style);
 }
 
-Json history_json(const Standing& standing) {
-    Json json{{"ok", standing.troubles.empty()},
-              {"runs", standing.nights.size()},
-              {"cases", standing.cases},
-              {"troubles", troubles_json(standing, standing.troubles)},
-              {"unconfirmed", troubles_json(standing, standing.unconfirmed)},
+Json history_json(const HistoryVerdict& history) {
+    Json json{{"ok", judge(history.findings).exit_code == exit_ok},
+              {"runs", history.nights.size()},
+              {"cases", history.cases},
+              {"troubles", findings_json(history.findings)},
+              {"unconfirmed", findings_json(history.unconfirmed)},
               {"steps", Json::array()},
               {"odd_runs", Json::array()},
               {"accepted", Json::array()}};
-    for (const LastingStep& step : standing.steps) {
+    for (const LevelChange& step : history.level_changes) {
         json["steps"].push_back({{"id", step.id},
                                  {"phase", step.phase},
-                                 {"run", standing.nights[step.night].name},
+                                 {"run", history.nights[step.night].name},
                                  {"ratio", step.ratio},
                                  {"changed", step.changed},
-                                 {"creep", step.creep},
+                                 {"creep", step.gradual},
                                  {"accepted", step.accepted}});
     }
-    for (const OddNight& odd : standing.odd_nights) {
-        json["odd_runs"].push_back({{"run", standing.nights[odd.night].name},
+    for (const OddNight& odd : history.odd_nights) {
+        json["odd_runs"].push_back({{"run", history.nights[odd.night].name},
                                     {"device", odd.device},
                                     {"ratio", odd.ratio}});
     }
-    for (const Acceptance& given : standing.acceptances) {
+    for (const Acceptance& given : history.acceptances) {
         json["accepted"].push_back({{"at", given.at},
                                     {"run", given.run},
                                     {"cases", given.levels_ns.size()},

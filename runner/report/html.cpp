@@ -38,35 +38,32 @@ Json page_environment(const Report& report) {
     return facts;
 }
 
-Json page_run(const Report& report, const Standing& standing) {
-    std::vector<Finding> found = findings_of(standing);
-    add_findings(found, report.findings());
+Json page_run(const Report& report) {
     Json findings = Json::array();
-    for (const auto& [id, kind, phase, detail] : found)
+    for (const auto& [kind, id, phase, detail, ratio, since] : report.regressions())
         findings.push_back({{"id", one_line(id)},
-                            {"kind", one_line(kind)},
+                            {"kind", kind},
                             {"phase", one_line(phase)},
                             {"detail", one_line(detail)}});
     Json steps = Json::array();
-    for (const LastingStep& step : standing.steps) {
+    for (const LevelChange& step : report.history.level_changes) {
         steps.push_back({{"id", one_line(step.id)},
                          {"phase", one_line(step.phase)},
                          {"night", step.night},
                          {"ratio", step.ratio},
-                         {"creep", step.creep},
+                         {"gradual", step.gradual},
                          {"accepted", step.accepted},
                          {"changed", one_line(joined(step.changed, "; "))}});
     }
     Json nights = Json::array();
-    for (const Night& night : standing.nights)
+    for (const Night& night : report.history.nights)
         nights.push_back({{"name", one_line(night.name)}, {"started", one_line(night.started)}});
-    Json problems = Json::array();
-    for (const std::string& problem : run_problems(report)) problems.push_back(printable(problem));
-    return {{"verdict", one_line(report.verdict(found))},
+    return {{"verdict", one_line(report.verdict())},
             {"exitCode", report.judgement.exit_code},
             {"comparison", report.comparison ? comparison_summary(*report.comparison) : ""},
             {"started", one_line(report.latest.info.started)},
-            {"problems", std::move(problems)},
+            {"problems", printable(joined(run_failures(report.judgement), "\n"))},
+            {"notes", printable(joined(run_notes(report), "\n"))},
             {"unusedExpectations", printable(unused_expectations_text(report.latest.info))},
             {"findings", std::move(findings)},
             {"steps", std::move(steps)},
@@ -90,21 +87,13 @@ std::string empty_page() {
 }  // namespace
 
 std::string html_report(const Report& report) {
-    NightTable nights;
-    Standing standing;
-    if (report.runs.size() > 1) {
-        nights = read_nights(report.runs, report.warn);
-        const fs::path history =
-            resolved_path(fs::path{report.latest.folder} / run_file).parent_path().parent_path();
-        standing = judge_history(nights, read_acceptances(history), default_threshold_percent);
-    }
     constexpr std::string_view slot = "@DATA@";
     const std::string empty = empty_page();
     std::string page = empty.substr(0, empty.find(slot));
     constexpr std::size_t usual_case_bytes = 1024;
     page.reserve(empty.size() + usual_case_bytes * report.latest.records.size());
-    page += "{\"run\":" + embedded_json(page_run(report, standing)) + ",";
-    append_page_cases(report, nights, page);
+    page += "{\"run\":" + embedded_json(page_run(report)) + ",";
+    append_page_cases(report, page);
     page += "}" + empty.substr(empty.find(slot) + slot.size());
     return page;
 }

@@ -44,7 +44,13 @@ struct TestCounts {
     }
 };
 
-TestCase test_case_of(const Record& record, const std::string& slowdown) {
+std::string finding_text(const Finding& finding) {
+    return fmt::format("{}: {}", name_of(finding.kind),
+                       trimmed(finding.phase + " " + finding.detail));
+}
+
+/// `findings` are the judgement's on this case.
+TestCase test_case_of(const Record& record, const std::string& findings) {
     TestCase test{record.id, record.duration_s};
     for (const Phase& phase : record.phases) {
         test.output += fmt::format("{}: {}\n", phase.name, time_text(phase.median_ns));
@@ -52,16 +58,17 @@ TestCase test_case_of(const Record& record, const std::string& slowdown) {
     for (const std::string& note : record.notes()) test.output += note + "\n";
     test.output += record.log;
     if (record.flaky) test.output += "flaky; " + record.expectation_text() + "\n";
-    if (record.status == Status::passed && slowdown.empty() && !record.fails_the_run()) return test;
+    if (record.status == Status::passed && findings.empty() && !record.fails_the_run()) return test;
     std::vector<std::string> parts{record.expectation_text(), record.fault_text()};
     std::erase(parts, "");
-    const std::string reason = slowdown.empty() ? record.outcome_word() + ": " + joined(parts, "; ")
-                                                : "slower:" + slowdown;
+    const std::string own = record.outcome_word() + ": " + joined(parts, "; ");
+    const bool by_findings = !findings.empty() && !record.fails_the_run();
     test.problem =
-        record.status == Status::wrong || record.status == Status::passed ? "failure" : "error";
-    if (record.status == Status::skipped || record.expected) test.problem = "skipped";
-    test.message = record.expected && is_failure(record.status)
-                       ? replaced(record.expectation_text(), "expected: ", "expected failure: ")
+        is_failure(record.status) && record.status != Status::wrong ? "error" : "failure";
+    if (!by_findings && !record.fails_the_run()) test.problem = "skipped";
+    const std::string reason = by_findings ? findings + (record.reason.empty() ? "" : own) : own;
+    test.message = test.problem == "skipped" && is_failure(record.status)
+                       ? "expected failure: " + record.expectation.value_or(Expectation{}).why()
                        : reason;
     test.detail = reason + "\n" + record.reproduce;
     return test;
@@ -80,20 +87,27 @@ void write_test_case(pugi::xml_node node, const std::string& suite, const TestCa
     node.append_child("system-out").text() = printable(test.output).c_str();
 }
 
+/// There is a failure or an error exactly if the run failed.
 std::map<std::string, std::vector<TestCase>> suites_of(const Report& report) {
     std::map<std::string, std::vector<TestCase>> suites;
-    std::map<std::string, std::string> slowdowns;
-    for (const Finding& finding : report.findings()) {
-        if (finding.kind == "slower")
-            slowdowns[finding.id] += fmt::format(" {} {}", finding.phase, finding.detail);
+    TextMap findings;
+    TextMap remarks;
+    for (const Finding& finding : report.judgement.findings) {
+        if (!finding.id.empty()) findings[finding.id] += finding_text(finding) + "\n";
     }
+    for (const Finding& remark : report.remarks)
+        remarks[remark.id] += "against earlier runs, " + finding_text(remark) + "\n";
     for (const Record& record : report.latest.records) {
-        suites[one_line(record.name + "." + record.device.label)].push_back(
-            test_case_of(record, slowdowns[record.id]));
+        const auto own = findings.extract(record.id);
+        TestCase test = test_case_of(record, own ? own.mapped() : "");
+        if (remarks.contains(record.id)) test.output += remarks.at(record.id);
+        suites[one_line(record.name + "." + record.device.label)].push_back(std::move(test));
     }
-    for (const std::string& problem : run_problems(report)) {
-        suites["run"].push_back({first_line(problem), 0, "error", problem, problem});
-    }
+    for (const auto& [id, text] : findings) suites["run"].push_back({id, 0, "error", text, text});
+    for (const std::string& failure : run_failures(report.judgement))
+        suites["run"].push_back({first_line(failure), 0, "error", failure, failure});
+    for (const std::string& note : run_notes(report))
+        suites["run"].push_back({note, 0, "skipped", note, note});
     for (const std::string& sentence : report.latest.info.unused_expectations) {
         suites["run"].push_back({sentence, 0, "skipped", sentence, sentence});
     }
@@ -106,7 +120,7 @@ std::map<std::string, std::vector<TestCase>> suites_of(const Report& report) {
         });
     };
     if (report.judgement.exit_code != exit_ok && std::ranges::none_of(suites, fails))
-        suites["run"].push_back({"the run", 0, "failure", report.verdict({}), report.verdict({})});
+        suites["run"].push_back({"the run", 0, "failure", report.verdict(), report.verdict()});
     return suites;
 }
 

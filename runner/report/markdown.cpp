@@ -1,6 +1,6 @@
+#include "judge/tally.hpp"
 #include "report/comparison_text.hpp"
 #include "report/formats.hpp"
-#include "results/tally.hpp"
 #include "text/text.hpp"
 #include "text/units.hpp"
 
@@ -82,30 +82,36 @@ std::string markdown_failure(const std::vector<const Record*>& alike) {
                     first.fails_the_run() ? "" : " (expected)", markdown_text(first.id),
                     markdown_block(first.expectation_text() + "\n" + first.fault_text() + "\n" +
                                    first.reproduce));
-    std::vector<std::string> others;
-    for (std::size_t i = 1; i < std::min(alike.size(), most_ids); ++i)
-        others.push_back(markdown_text(alike[i]->id));
-    if (alike.size() > most_ids)
-        others.push_back(fmt::format("and {} more", alike.size() - most_ids));
-    return others.empty() ? text : text + "Likewise: " + joined(others) + "\n\n";
+    if (alike.size() > 1) text += "Likewise:\n\n";
+    for (std::size_t i = 1; i < std::min(alike.size(), most_ids); ++i) {
+        const std::string reason = first_line(alike[i]->fault_text());
+        text += "- " +
+                markdown_text(alike[i]->id +
+                              (reason == first_line(first.fault_text()) ? "" : ": " + reason)) +
+                "\n";
+    }
+    if (alike.size() > most_ids) text += fmt::format("- and {} more\n", alike.size() - most_ids);
+    return alike.size() > 1 ? text + "\n" : text;
 }
 
 void add_failures(const Report& report, BoundedText& page) {
     page.heading("### Failures\n\n");
     for (const auto& alike : failures_by_cause(report.latest)) page.add(markdown_failure(alike));
-    for (const std::string& problem : run_problems(report)) page.add(markdown_block(problem));
+    for (const std::string& failure : run_failures(report.judgement))
+        page.add(markdown_block(failure));
+    page.heading("### About the run\n\n");
+    for (const std::string& note : run_notes(report)) page.add(markdown_block(note));
     page.heading("### Regressions\n\n| Verdict | Case | Phase | Detail |\n|---|---|---|---|\n");
-    for (const Finding& found : report.findings()) {
-        if (found.kind == "slower")
-            page.add(markdown_row({found.kind, found.id, found.phase, found.detail}));
-    }
+    for (const Finding& found : report.regressions())
+        page.add(markdown_row({name_of(found.kind), found.id, found.phase, found.detail}));
 }
 
 void add_changes(const Comparison& comparison, BoundedText& page) {
     page.heading("\n### Against earlier runs\n\n");
     page.add(comparison_summary(comparison) + "\n\n");
-    for (const CaseChange& change : comparison.failing_otherwise)
-        page.add(markdown_block(change.id + ": " + change.detail));
+    for (const auto& [kind, id, detail] : comparison.changes) {
+        if (kind == ChangeKind::failing_otherwise) page.add(markdown_block(id + ": " + detail));
+    }
     if (!comparison.environment.empty())
         page.add("What else differs:\n\n" + markdown_block(joined(comparison.environment, "\n")));
     page.heading(
@@ -139,8 +145,7 @@ std::string markdown_result(const Record& record) {
 std::string markdown_report(const Report& report) {
     const Run& run = report.latest;
     BoundedText page{report.most_bytes};
-    page.add(fmt::format("## clrunner: {}\n\nRun on {} at {}.\n\n",
-                         markdown_text(report.verdict(report.findings())),
+    page.add(fmt::format("## clrunner: {}\n\nRun on {} at {}.\n\n", markdown_text(report.verdict()),
                          markdown_text(run.info.host.name), markdown_text(run.info.started)));
     add_failures(report, page);
     page.heading("\n### Unused expectations\n\n");

@@ -2,7 +2,6 @@
 
 #include "json/fields.hpp"
 #include "results/groups.hpp"
-#include "results/trials.hpp"
 #include "text/text.hpp"
 #include "text/units.hpp"
 
@@ -64,11 +63,14 @@ std::string attempts_text(const Run& run, const Record& record) {
 
 Json page_trends(const CaseNights& of_case) {
     Json trends = Json::object();
-    for (const auto& [phase, logarithms] : of_case.times) {
+    for (const auto& [phase, of_phase] : of_case.phases) {
+        const std::vector<float>& logarithms = of_phase.log_times;
         Json& times = trends[one_line(phase)];
         for (std::size_t night = 0; night < logarithms.size(); ++night) {
-            const Sight sight = of_case.entries[night].sight;
-            const int gap = sight == Sight::failed || sight == Sight::excused ? -1 : 0;
+            const NightlyStatus status = of_case.entries[night].status;
+            const int gap =
+                status == NightlyStatus::failed || status == NightlyStatus::failed_as_expected ? -1
+                                                                                               : 0;
             times.push_back(std::isnan(logarithms[night]) ? gap
                                                           : whole(std::exp(logarithms[night])));
         }
@@ -101,8 +103,10 @@ Json page_tune(const TuneSummary& tune, const Json& trials) {
 
 class CaseWriter {
 public:
-    CaseWriter(const Report& report, const NightTable& nights)
-        : run_{&report.latest}, nights_{&nights}, mixed_{mixed_labels(report.latest.records)} {
+    explicit CaseWriter(const Report& report)
+        : run_{&report.latest},
+          nights_{&report.nights},
+          mixed_{mixed_labels(report.latest.records)} {
         for (const Record& record : run_->records) {
             if (in_sweep(record)) sweeps_.add(record);
         }
@@ -151,7 +155,7 @@ public:
 
 private:
     static bool in_sweep(const Record& record) {
-        return !record.tuning.empty() && record.experiment != Experiment::versus;
+        return !record.tuning.empty() && record.experiment != ExperimentKind::versus;
     }
 
     void add_judgements(const Record& record, Json& json) {
@@ -220,8 +224,8 @@ private:
 
 }  // namespace
 
-void append_page_cases(const Report& report, const NightTable& nights, std::string& page) {
-    CaseWriter writer{report, nights};
+void append_page_cases(const Report& report, std::string& page) {
+    CaseWriter writer{report};
     page += R"("cases":[)";
     const char* separator = "\n";
     for (const Record& record : report.latest.records)

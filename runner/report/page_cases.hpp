@@ -7,7 +7,7 @@
 namespace runner {
 
 /// Appends the members `cases` and `setups`. A large night's would not fit in memory as one `Json`.
-void append_page_cases(const Report& report, const NightTable& nights, std::string& page);
+void append_page_cases(const Report& report, std::string& page);
 
 /// With no '<' that could end the element that holds it.
 std::string embedded_json(const Json& json);

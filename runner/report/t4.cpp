@@ -1,5 +1,4 @@
 #include "report/formats.hpp"
-#include "results/trials.hpp"
 #include "text/refusal.hpp"
 
 namespace runner {
@@ -11,7 +10,7 @@ const char* invalidity(const Trial& trial) {
         case Status::wrong: return "correctness";
         case Status::timeout: return "timeout";
         case Status::skipped: return "constraints";
-        default: return trial.failure_kind() == name_of(trial.status) ? "runtime" : "compile";
+        default: return trial.failure.kind == FailureKind::build ? "compile" : "runtime";
     }
 }
 
@@ -29,7 +28,11 @@ Json result_of(const Trial& trial) {
     return {{"timestamp", trial.started},
             {"case", trial.id},
             {"configuration", configuration},
-            {"times", {{"compilation_time", trial.build_ns / ns_per_ms}, {"runtimes", times}}},
+            // The format's schema has the first name, and Kernel Tuner's tools read the second.
+            {"times",
+             {{"compilation_time", trial.build_ns / ns_per_ms},
+              {"compilation", trial.build_ns / ns_per_ms},
+              {"runtimes", times}}},
             {"invalidity", invalidity(trial)},
             {"correctness", passed ? 1 : 0},
             {"measurements", measurements},

@@ -89,8 +89,10 @@ std::vector<std::string> said(const Record& record, bool verbose) {
 
 std::string result_text(const Record& record, std::size_t sweep_size) {
     std::vector<std::string> parts{counted(record.iterations, "iteration")};
-    if (record.stopped == Stopped::stable) parts.back() += " (stable)";
-    if (record.stopped == Stopped::budget) parts.back() += " (budget spent)";
+    const std::string aim =
+        record.experiment == ExperimentKind::versus ? "ratio settled" : "stable";
+    if (record.stopped == Stopped::stable) parts.back() += " (" + aim + ")";
+    if (record.stopped == Stopped::budget) parts.back() += " (at the limit of time or samples)";
     if (!record.verified) parts.emplace_back("unverified");
     if (sweep_size > 0) parts.push_back(fmt::format("* fastest of {}", sweep_size));
     for (const Phase& phase : record.phases) {
@@ -184,7 +186,7 @@ private:
 /// beats.
 std::optional<std::size_t> rivals_beaten(const Record& record,
                                          std::span<const Groups::Member> rivals) {
-    if (rivals.size() < 2 || record.experiment == Experiment::versus) return std::nullopt;
+    if (rivals.size() < 2 || record.experiment == ExperimentKind::versus) return std::nullopt;
     const Groups::Member& best = *std::ranges::min_element(rivals, {}, &Groups::Member::median_ns);
     if (best.id_hash != Groups::member(record).id_hash) return std::nullopt;
     return std::ranges::count_if(
@@ -218,11 +220,11 @@ void print_tables(const LastAttempts& records, const Style& style, bool verbose,
     Groups sweeps{[](const Record& record) { return record.tuning; }};
     Groups builds{[](const Record& /*record*/) { return std::vector<std::string>{"build"}; }};
     records.for_each([&](const Record& record) {
-        if (record.experiment != Experiment::versus) sweeps.add(record);
+        if (record.experiment != ExperimentKind::versus) sweeps.add(record);
         builds.add(record);
     });
     BuildTables pairs;
-    VersusTables contests;
+    VersusTables versus_groups;
     bool any_tuned = false;
     TablePrinter printer{style, print, verbose};
     Columns winners{"llrrl", {"job", "device", "size", "median", "settings"}};
@@ -231,7 +233,7 @@ void print_tables(const LastAttempts& records, const Style& style, bool verbose,
         const std::optional<std::size_t> beaten = rivals_beaten(record, sweeps.of(record));
         const bool won = beaten && *beaten + 1 == sweep_size;
         printer.add(record, won ? sweep_size : 0);
-        contests.add(record);
+        versus_groups.add(record);
         any_tuned = any_tuned || record.tune;
         if (!record.versus || record.versus->axis != "build") pairs.add(record, builds.of(record));
         if (!beaten) return;
@@ -246,7 +248,7 @@ void print_tables(const LastAttempts& records, const Style& style, bool verbose,
     printer.flush();
     if (!winners.empty()) print(style.strong("Fastest of each sweep\n") + winners.text() + "\n");
     print(pairs.text(style));
-    print(contests.text(style));
+    print(versus_groups.text(style));
     if (any_tuned)
         records.for_each([&](const Record& record) { print(tuning_text(record, style)); });
 }

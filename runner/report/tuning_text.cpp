@@ -22,7 +22,9 @@ std::string effects_text(const TuneSummary& tune) {
                 ? ""
                 : wrapped("what mattered, by the best time with another value: " + joined(strong),
                           2, 2)) +
-           (weak.empty() ? "" : wrapped("within 2% with another value: " + joined(weak), 2, 2));
+           (weak.empty()
+                ? ""
+                : wrapped("no clear difference with another value: " + joined(weak), 2, 2));
 }
 
 }  // namespace

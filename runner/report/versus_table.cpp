@@ -12,14 +12,14 @@ namespace {
 
 Ratio geometric_mean(const std::vector<Ratio>& ratios) {
     double sum = 0;
-    double reach = 0;
+    double half_width = 0;
     for (const Ratio& each : ratios) {
         sum += std::log(each.ratio);
-        reach = std::hypot(reach, std::log(each.high / each.ratio));
+        half_width = std::hypot(half_width, std::log(each.high / each.ratio));
     }
     const auto count = static_cast<double>(ratios.size());
-    return {std::exp(sum / count), std::exp((sum - reach) / count),
-            std::exp((sum + reach) / count)};
+    return {std::exp(sum / count), std::exp((sum - half_width) / count),
+            std::exp((sum + half_width) / count)};
 }
 
 }  // namespace

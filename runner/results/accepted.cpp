@@ -2,7 +2,7 @@
 
 #include "json/fields.hpp"
 #include "results/reading.hpp"
-#include "text/refusal.hpp"
+#include "system/output.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -10,26 +10,14 @@
 namespace runner {
 
 DEFINE_JSON(Acceptance, ALWAYS(at, run, started, note, levels_ns))
-
-namespace {
-
-/// The dot hides it from `*`. The zero sorts it before dated folders where a locale skips the dot.
-constexpr const char* acceptance_file = ".0-accepted.json";
-
-}  // namespace
+DEFINE_JSON(KeptLevel, ALWAYS(ns, nights))
 
 std::vector<Acceptance> read_acceptances(const fs::path& history) {
-    const fs::path file = history / acceptance_file;
-    if (!fs::exists(file)) return {};
-    try {
-        const Json stored = parse_json(read_file(file));
-        check_format(stored.at("format"), file);
-        return stored.at("accepted").get<std::vector<Acceptance>>();
-    } catch (const Refusal&) {
-        throw;
-    } catch (const std::exception& error) {
-        throw Refusal{"{} is damaged: {}", file.string(), error.what()};
-    }
+    std::vector<Acceptance> all;
+    if (fs::exists(history / acceptance_file))
+        read_stored(history / acceptance_file,
+                    [&](Json& json) { json.at("accepted").get_to(all); });
+    return all;
 }
 
 void add_acceptance(const fs::path& history, const Acceptance& acceptance) {
@@ -37,14 +25,19 @@ void add_acceptance(const fs::path& history, const Acceptance& acceptance) {
     flock(lock.get(), LOCK_EX);
     std::vector<Acceptance> all = read_acceptances(history);
     all.push_back(acceptance);
-    replace_file(history / acceptance_file,
-                 json_text({{"format", results_format}, {"accepted", all}}, 1) + "\n");
+    write_file(history / acceptance_file,
+               json_text({{"format", results_format}, {"accepted", all}}, 1) + "\n", own_file);
 }
 
-bool is_acceptance_file(const fs::path& path) {
-    const std::string name = path.filename();
-    const bool half_written = name.starts_with(".clrunner-") && name.ends_with(".partial");
-    return (name == acceptance_file || half_written) && !is_folder(path);
+std::optional<ByIdAndPhase<KeptLevel>> read_kept_levels(const fs::path& night) {
+    if (!is_file(night / levels_file)) return std::nullopt;
+    ByIdAndPhase<KeptLevel> levels;
+    read_stored(night / levels_file, [&](Json& json) { json.at("levels").get_to(levels); });
+    return levels;
+}
+
+Json kept_levels_json(const ByIdAndPhase<KeptLevel>& levels) {
+    return {{"format", results_format}, {"levels", levels}};
 }
 
 }  // namespace runner

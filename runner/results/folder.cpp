@@ -1,41 +1,29 @@
 #include "results/folder.hpp"
 
-#include "model/error.hpp"
 #include "system/host.hpp"
+#include "system/output.hpp"
+#include "text/text.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
 #include <unistd.h>
-
-#include <cerrno>
+#include <fstream>
 
 namespace runner {
-namespace {
-
-/// Whether it made the folder.
-bool make_folder(const fs::path& path) {
-    std::error_code error;
-    const bool made = fs::create_directories(path, error);
-    if (error) throw Refusal{"cannot make the folder {}: {}", path.string(), error.message()};
-    return made;
-}
-
-}  // namespace
 
 ResultsFolder::ResultsFolder(fs::path path) : path_{std::move(path)} {
     make_folder(path_);
     try {
         // A file of its own, since SMB refuses to read a locked file through another descriptor.
         lock_ = open_file(path_ / lock_file, O_RDWR | O_CREAT);
-        records_ = open_file(path_ / records_file, O_RDWR | O_CREAT | O_APPEND);
+        open_file(path_ / records_file, O_WRONLY | O_CREAT);
     } catch (const Refusal&) {
         remove_if_unused();
         throw;
     }
     // Other errors mean a file system without locks, which must not stop the night.
-    if (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    if (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
         throw Refusal{"another runner is writing to {}", path_.string()};
-    }
 }
 
 void ResultsFolder::remove_if_unused() const noexcept {
@@ -56,50 +44,55 @@ fs::path ResultsFolder::make_fresh(const fs::path& parent) {
     }
 }
 
-bool ResultsFolder::has_run() const {
-    return fs::exists(path_ / run_file) || lseek(records_.get(), 0, SEEK_END) > 0;
-}
-
-void ResultsFolder::write_run_file(const RunInfo& info) const {
-    replace_file(path_ / run_file, json_text(info, 2) + "\n");
+void ResultsFolder::write(const char* file, const Json& json) const {
+    write_file(path_ / file, json_text(json, file == std::string_view{run_file} ? 2 : -1) + "\n",
+               own_file);
     // New names are safe from a power cut only once their folder is.
     fsync(open_file(path_, O_RDONLY | O_DIRECTORY).get());
 }
 
-void ResultsFolder::drop_unfinished_line(const Warn& warn) {
-    const off_t size = lseek(records_.get(), 0, SEEK_END);
-    std::string tail;
-    off_t start = size;
-    while (start > 0 && tail.find('\n') == std::string::npos) {
-        std::string piece(static_cast<std::size_t>(std::min<off_t>(start, 65536)), '\0');
-        start -= static_cast<off_t>(piece.size());
-        if (pread(records_.get(), piece.data(), piece.size(), start) < 0) refuse_write();
-        tail.insert(0, piece);
+void ResultsFolder::append(const char* file, const Json& json) const {
+    append_lines(path_ / file, json_text(json) + "\n");
+}
+
+void ResultsFolder::drop_unfinished_line(const char* file, const Warn& warn) const {
+    const fs::path path = path_ / file;
+    std::ifstream in{path, std::ios::binary};
+    std::string last;
+    while (std::getline(in, last) && !in.eof()) last.clear();
+    if (last.empty()) return;
+    if (Json::accept(last)) return append_lines(path, "\n");
+    fs::resize_file(path, fs::file_size(path) - last.size());
+    warn(fmt::format("{} ended in a half-written line; that will run again", path.string()));
+}
+
+void ResultsFolder::write_best(const Warn& warn) const {
+    if (!is_file(path_ / trials_file)) return;
+    const std::string head = "# The winner of each search.\njobs:\n";
+    std::string text = head;
+    LastAttempts{path_, ignore_warning}.for_each([&](const Record& record) {
+        if (record.tune) text += record.tune->job;
+    });
+    if (text == head) return;
+    if (is_file(path_ / best_file)) {
+        std::string not_ours = read_file(path_ / best_file);
+        for_each_record(path_, ignore_warning, [&](const StoredRecord& stored) {
+            if (stored.record.tune) not_ours = replaced(not_ours, stored.record.tune->job, "");
+        });
+        if (not_ours != head)
+            return warn(
+                fmt::format("{} has been edited and is left as it is; delete it and add --resume "
+                            "to have it written anew",
+                            (path_ / best_file).string()));
     }
-    tail.erase(0, tail.rfind('\n') + 1);
-    if (tail.empty()) return;
-    if (Json::accept(tail)) return append_lines("\n");
-    if (ftruncate(records_.get(), size - static_cast<off_t>(tail.size())) != 0) refuse_write();
-    warn(fmt::format("{} ended in a half-written line; its case will run again",
-                     (path_ / records_file).string()));
+    write_file(path_ / best_file, text, own_file);
 }
 
-void ResultsFolder::append_lines(const std::string& lines) {
-    const off_t before = lseek(records_.get(), 0, SEEK_END);
-    if (write_all(records_.get(), lines) && fdatasync(records_.get()) == 0) return;
-    const int cause = errno;
-    // If this fails too, the next resume drops the half-written line.
-    [[maybe_unused]] const int undone = ftruncate(records_.get(), before);
-    errno = cause;
-    refuse_write();
-}
-
-void ResultsFolder::append(const Record& record) {
-    append_lines(json_text(record) + "\n");
-}
-
-void ResultsFolder::refuse_write() const {
-    throw Refusal{"cannot write {}: {}", (path_ / records_file).string(), system_error_text()};
+std::string first_stored_file(const fs::path& folder) {
+    for (const char* name : stored_files) {
+        if (fs::exists(folder / name) && !fs::is_empty(folder / name)) return name;
+    }
+    return "";
 }
 
 }  // namespace runner

@@ -3,8 +3,6 @@
 
 #include "results/reading.hpp"
 
-#include <string>
-
 namespace runner {
 
 class ResultsFolder {
@@ -20,24 +18,22 @@ public:
     static fs::path make_fresh(const fs::path& parent);
 
     [[nodiscard]] const fs::path& path() const { return path_; }
-    [[nodiscard]] bool has_run() const;
 
-    void write_run_file(const RunInfo& info) const;
-
+    void write(const char* file, const Json& json) const;
+    void append(const char* file, const Json& json) const;
     /// Removes what a runner that was killed in mid-write left at the end.
-    void drop_unfinished_line(const Warn& warn);
-
-    /// The lines are on disk, whole, when this returns; if it throws, none of them is.
-    void append_lines(const std::string& lines);
-    void append(const Record& record);
+    void drop_unfinished_line(const char* file, const Warn& warn) const;
+    /// From the records, if any has a winner. One that has been edited is left, with a warning.
+    void write_best(const Warn& warn) const;
 
 private:
-    [[noreturn]] void refuse_write() const;
     void remove_if_unused() const noexcept;
 
     fs::path path_;
     Descriptor lock_;
-    Descriptor records_;
 };
+
+/// The first of the files of a run that the folder has; "" if there is none.
+std::string first_stored_file(const fs::path& folder);
 
 }  // namespace runner

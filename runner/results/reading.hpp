@@ -1,4 +1,4 @@
-// Reads results folders, of any format up to this release's.
+// The one reader of results folders, of any format up to this release's.
 #pragma once
 
 #include "json/json.hpp"
@@ -11,35 +11,25 @@
 
 namespace runner {
 
-inline constexpr const char* run_file = "run.json";
-inline constexpr const char* records_file = "results.jsonl";
-inline constexpr const char* lock_file = ".lock";
+/// Hands the file's JSON to `use`. Refuses a newer format, and a file that `use` finds damaged.
+void read_stored(const fs::path& file, const std::function<void(Json&)>& use);
 
-using Warn = std::function<void(const std::string&)>;
-
-/// The folder's run.json. Refuses a folder without one, and a newer format.
+/// Refuses a folder without a run.json.
 RunInfo read_run_file(const fs::path& folder);
 
-/// Whether this is what a run leaves that could not write its run.json.
-bool is_stub(const fs::path& folder);
-
-/// Refuses a format that is newer than this release's.
-void check_format(const Json& format, const std::string& where);
-
-struct Line {
-    std::string text;
-    std::string place;  ///< file:number
+/// A line of results.jsonl.
+struct StoredRecord {
+    Record record;
+    Json json;  ///< With any field that a later release has added.
     std::streamoff offset = 0;
 };
 
-/// Calls `parse` for each line of results.jsonl. If that throws anything but a `Refusal`, the line
-/// goes to `warn` as damaged, and the rest are still read.
-void for_each_line(const fs::path& folder, const Warn& warn,
-                   const std::function<void(Line&)>& parse, const char* file = records_file);
+/// Every attempt. A damaged line goes to `warn`, and the rest are still read.
+void for_each_record(const fs::path& folder, const Warn& warn,
+                     const std::function<void(StoredRecord&)>& visit);
 
-using RecordVisitor = std::function<void(Record&&, const Line&)>;
-
-void for_each_record(const fs::path& folder, const Warn& warn, const RecordVisitor& visit);
+/// Of two lines on one trial, the later counts. None if the folder has no such file.
+std::vector<Trial> read_trials(const fs::path& folder, const Warn& warn);
 
 /// Each case's last attempt, device by device, without holding the records in memory.
 class LastAttempts {
@@ -49,10 +39,10 @@ public:
 
 private:
     fs::path file_;
-    std::vector<std::streamoff> offsets_;
-    std::map<std::streamoff, std::string> earlier_failures_;
+    std::vector<std::pair<std::streamoff, std::string>> lines_;  ///< With any earlier failure.
 };
 
+/// A results folder in memory.
 struct Run {
     std::string folder;
     RunInfo info;
@@ -66,9 +56,7 @@ struct Run {
 
 /// Samples are most of a record.
 enum class Samples : std::uint8_t { kept, dropped };
-void drop_samples(std::string& line);
 
-/// On all cores.
 Run read_run(const fs::path& folder, const Warn& warn, Samples samples = Samples::kept);
 
 }  // namespace runner

@@ -1,5 +1,7 @@
 #include "results/same_run.hpp"
 
+#include "model/circumstances.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -19,7 +21,9 @@ std::vector<std::string> changed_keys(const TextMap& before, const TextMap& now)
 
 bool has_same_cases(const RunInfo& before, const RunInfo& now) {
     if (before.config_digest == now.config_digest) return true;
-    if (before.jobs_digest.empty() || before.jobs_digest != now.jobs_digest) return false;
+    const bool a_driver_failed = !before.driver_failures.empty() || !now.driver_failures.empty();
+    if (!a_driver_failed || before.jobs_digest.empty() || before.jobs_digest != now.jobs_digest)
+        return false;
     // A device may be missing on a side where a driver failed, and for no other reason.
     const auto accounts_for = [](const RunInfo& one, const RunInfo& other) {
         return !one.driver_failures.empty() ||
@@ -47,7 +51,8 @@ RunChanges changes_between(const RunInfo& before, const RunInfo& now) {
         if (found == now.drivers.end()) continue;
         if (driver_text(found->second) == driver_text(device)) {
             for (const std::string& change :
-                 device_changes(recorded(device), recorded(found->second))) {
+                 changes_between(circumstances_of(recorded(device)),
+                                 circumstances_of(recorded(found->second)))) {
                 changes.machine.push_back(
                     fmt::format("the driver of {} has changed in its {}", label, change));
             }

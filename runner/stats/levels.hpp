@@ -7,10 +7,10 @@
 namespace runner {
 
 /// A level lasts for at least this many values.
-inline constexpr std::size_t lasting = 3;
+inline constexpr std::size_t shortest_level = 3;
 
 /// A value is odd if it is more than this many deviations from those around it.
-inline constexpr double odd_deviations = 4;
+inline constexpr double outlier_deviations = 4;
 
 struct Level {
     std::size_t first = 0;  ///< Its first position. It reaches to the next level's.
@@ -21,6 +21,8 @@ struct Level {
 /// changed after the first value, which may then be a level by itself.
 std::vector<Level> find_levels(std::span<const double> values, double deviation,
                                bool second_is_new = false);
+
+const Level& level_at(const std::vector<Level>& levels, std::size_t position);
 
 /// From the differences between neighbours, so that steps and odd values hardly count. It takes
 /// three values.

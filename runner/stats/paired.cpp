@@ -7,7 +7,7 @@ PairedRatio::PairedRatio(const std::vector<double>& units, double bias)
 
 bool PairedRatio::is_settled(double threshold) const {
     constexpr double miss = 0.0005;
-    return std::abs(std::abs(value()) - threshold) > reach(miss);
+    return std::abs(std::abs(value()) - threshold) > half_width(miss);
 }
 
 }  // namespace runner

@@ -17,11 +17,11 @@ public:
     [[nodiscard]] double value() const { return estimate_.value; }
     /// By default of the 95% interval, with an allowance for having stopped at a look that seemed
     /// clear.
-    [[nodiscard]] double reach(double miss = 0.033) const {
-        return estimate_.variance.reach(miss) + bias_;
+    [[nodiscard]] double half_width(double miss = 0.033) const {
+        return estimate_.variance.half_width(miss) + bias_;
     }
     /// Whether it is not 0. Stricter than its interval, since the test is made at several looks.
-    [[nodiscard]] bool is_significant() const { return std::abs(value()) > reach(0.01); }
+    [[nodiscard]] bool is_significant() const { return std::abs(value()) > half_width(0.01); }
     /// Whether more units could hardly move it to another side of either threshold.
     [[nodiscard]] bool is_settled(double threshold) const;
 

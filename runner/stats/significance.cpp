@@ -29,7 +29,7 @@ Variance Variance::pooled_with(const Variance& other) const {
     return {both > 0 ? (value * freedom + other.value * other.freedom) / both : 0, both};
 }
 
-double Variance::reach(double miss) const {
+double Variance::half_width(double miss) const {
     return value <= 0 ? 0
                       : boost::math::quantile(Student{freedom}, 1 - miss / 2) * std::sqrt(value);
 }

@@ -15,7 +15,7 @@ struct Variance {
     [[nodiscard]] Variance pooled_with(const Variance& other) const;
     [[nodiscard]] Variance times(double factor) const { return {value * factor, freedom}; }
     /// Half the width of Student's interval that misses with this chance.
-    [[nodiscard]] double reach(double miss = 0.05) const;
+    [[nodiscard]] double half_width(double miss = 0.05) const;
     /// Two-sided, of a difference with this variance.
     [[nodiscard]] double p_of(double difference) const;
 };

@@ -20,6 +20,9 @@ double median_error(const std::vector<double>& samples);
 /// Fills in a phase's figures from its samples.
 void summarise(auto& phase) {
     phase.median_ns = median(phase.samples_ns);
+    phase.command_sum_ns = median(phase.command_sums_ns);
+    phase.wall_ns = median(phase.walls_ns);
+    phase.lead_in_ns = median(phase.lead_ins_ns);
     phase.mean_ns = std::round(mean(phase.samples_ns));
     phase.min_ns = quantile(phase.samples_ns, 0);
     phase.spread = std::round(relative_spread(phase.samples_ns) * 1e5) / 1e5;

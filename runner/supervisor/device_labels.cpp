@@ -2,6 +2,7 @@
 
 #include "json/json.hpp"
 #include "system/host.hpp"
+#include "system/output.hpp"
 #include "text/text.hpp"
 
 #include <fmt/core.h>
@@ -37,24 +38,14 @@ const std::string& key_of(const ListedDriver& driver) {
 
 /// By host, since a cluster's nodes share a home.
 fs::path offers_file() {
-    return cache_folder() / fmt::format("drivers-{}.json", host_name());
+    return fmt::format("drivers-{}.json", host_name());
 }
 
 Offers read_offers() {
     try {
-        return parse_json(read_file(offers_file())).get<Offers>();
+        return parse_json(read_cache(offers_file())).get<Offers>();
     } catch (const std::exception&) {
         return {};
-    }
-}
-
-void write_offers(const Offers& offers) {
-    try {
-        fs::create_directories(offers_file().parent_path());
-        replace_file(offers_file(), json_text(offers) + "\n");
-    } catch (const std::exception&) {
-        // Without a home, a failed driver's offer is guessed.
-        return;
     }
 }
 
@@ -96,7 +87,7 @@ std::vector<std::shared_ptr<const Device>> label_devices(std::vector<ListedDrive
         platforms += std::max(offer.first, driver.listing.platforms);
     }
     // A driver that stands alone shifts no other.
-    if (offers != known && drivers.size() > 1) write_offers(offers);
+    if (offers != known && drivers.size() > 1) write_cache(offers_file(), json_text(offers) + "\n");
     return devices;
 }
 

@@ -3,6 +3,7 @@
 #include "config/named_drivers.hpp"
 #include "supervisor/device_labels.hpp"
 #include "supervisor/worker_process.hpp"
+#include "system/secrets.hpp"
 #include "text/text.hpp"
 
 #include <future>
@@ -54,7 +55,7 @@ DriverListing list_driver(const Driver& driver, double timeout_s, const std::str
     try {
         return worker.ask(Request::devices, driver.library, timeout_s);
     } catch (const CaseFailure& failure) {
-        throw Refusal{"{}", with_output(failure, worker)};
+        throw Refusal{"{}", worker.with_output(failure)};
     }
 }
 
@@ -131,7 +132,8 @@ Inventory take_inventory(const Driver& driver, double timeout_s) {
         if (!driver.library.starts_with('/')) device.library = listing.real_path;
         device.driver_name = driver.name;
         device.driver_env = driver.env;
-        for (const auto& [name, value] : driver.env) device.env[name] = printable(value);
+        for (const auto& [name, value] : driver.env)
+            device.env[name] = is_secret(name, value) ? hidden_value : printable(value);
         inventory.devices.push_back(std::make_shared<const Device>(std::move(device)));
     }
     return inventory;
@@ -166,8 +168,9 @@ std::string environment_prefix(const Device& device) {
             inherit(name);
     }
     std::string prefix;
-    for (const auto& [name, value] : variables)
-        prefix += shell_word(fmt::format("{}={}", name, value)) + " ";
+    for (const auto& [name, value] : variables) {
+        if (!is_secret(name, value)) prefix += shell_word(fmt::format("{}={}", name, value)) + " ";
+    }
     return prefix.empty() ? "" : "env " + prefix;
 }
 

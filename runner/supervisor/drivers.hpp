@@ -17,7 +17,7 @@ Inventory take_inventory(const Driver& driver, double timeout_s);
 std::vector<std::string> libraries_in_loader_order(const Inventory& inventory, double timeout_s);
 
 /// "env A=1 ", or "": what a command needs, in any folder, to meet this device's driver as it is
-/// here.
+/// here. Secrets are left for the shell that runs it to have.
 std::string environment_prefix(const Device& device);
 
 }  // namespace runner

@@ -1,20 +1,44 @@
 #include "supervisor/remote_case.hpp"
 
+#include "system/output.hpp"
+
+#include <algorithm>
 #include <cmath>
 
 namespace runner {
+namespace {
 
-RemoteCase::RemoteCase(WorkerProcess& worker, const Case& which)
+Record started_record(const Case& test_case) {
+    Record record = blank_record(test_case);
+    record.host = host_name();
+    record.started = utc_now();
+    return record;
+}
+
+void mention_translation(Outcome& outcome) {
+    const bool translated = outcome.build_route == Route::spir || outcome.build_route == Route::ptx;
+    if (!translated || (outcome.status != Status::wrong && outcome.status != Status::crashed))
+        return;
+    outcome.reason += fmt::format(
+        "\nThe module was translated to {} for this driver, and the fault may lie in that; "
+        "try build: source, or a driver that takes SPIR-V",
+        name_of(outcome.build_route));
+}
+
+}  // namespace
+
+RemoteCase::RemoteCase(Worker& worker, const Case& test_case, const WorkerOptions& options)
     : worker_{&worker},
-      deadline_{which.settings().seconds("timeout")},
-      record_{blank_record(which)} {
-    record_.host = host_name();
-    record_.started = utc_now();
-    if (const std::string pattern = which.job->settings.text("fail_on_log"); !pattern.empty())
-        fails_on_ = std::make_shared<LinePattern>(pattern);
-    if (!which.job->wrap.empty()) record_.warn("it ran under " + which.job->wrap);
-    worker.start_afresh();
-    const Step opened = step(Request::open, task_for(which));
+      is_wrapped_{!options.wrap.empty()},
+      log_{std::make_shared<OutputLog>(test_case.job->settings.text("fail_on_log"))},
+      secrets_{Secrets::known(test_case.device->driver_env, options.wrap)},
+      deadline_{test_case.settings().seconds("timeout")},
+      record_{started_record(test_case)} {
+    secrets_.hide_in(record_.method["wrap"] = options.wrap);
+    if (is_wrapped_) record_.warn("it ran under " + options.wrap);
+    Task task = task_for(test_case);
+    task.keep_builds = options.keep_builds;
+    const Reply opened = ask(Request::open, task);
     handle_ = opened.handle;
     shared_bytes_ = opened.shared_bytes;
 }
@@ -22,7 +46,7 @@ RemoteCase::RemoteCase(WorkerProcess& worker, const Case& which)
 void RemoteCase::sample(Sampling sampling) {
     if (ended_ || sampling.count == 0) return;
     sampling.handle = handle_;
-    const std::vector<Phase> fresh = step(Request::sample, sampling).outcome.phases;
+    const std::vector<Phase> fresh = ask(Request::sample, sampling).outcome.phases;
     phases_.resize(fresh.size());
     for (std::size_t i = 0; i < fresh.size(); ++i) {
         phases_[i].name = fresh[i].name;
@@ -31,25 +55,26 @@ void RemoteCase::sample(Sampling sampling) {
 }
 
 void RemoteCase::close(bool muted) {
-    if (!ended_) step(Request::close, Sampling{.handle = handle_, .muted = muted});
+    if (!ended_) ask(Request::close, Sampling{.handle = handle_, .muted = muted});
 }
 
-Step RemoteCase::step(Request request, Json body) {
-    Step answer;
-    worker_->watch_output(fails_on_);
+Reply RemoteCase::ask(Request request, Json body) {
+    Reply reply;
+    worker_->log = log_;
     try {
-        answer = worker_->ask(request, std::move(body), deadline_).get<Step>();
-    } catch (const CaseFailure& failure) {
-        answer.ended = true;
-        answer.outcome = worker_->progress();
-        answer.outcome.status = failure.status();
-        answer.outcome.reason = with_output(failure, *worker_);
-        answer.outcome.outputs.clear();
-        if (failure.status() == Status::crashed) record_.backtrace = worker_->backtrace();
+        reply = worker_->exchange(request, std::move(body), deadline_).get<Reply>();
+    } catch (CaseFailure& failure) {
+        failure.reason = worker_->with_output(failure);
+        reply.ended = true;
+        reply.outcome = worker_->progress();
+        reply.outcome.fail(failure, request == Request::open ? Stage::set_up : Stage::run);
+        if (failure.status == Status::crashed) record_.backtrace = worker_->backtrace();
     }
-    harmless_ = answer.harmless;
-    if (answer.ended) end(answer.outcome);
-    return answer;
+    if (reply.outcome.failure.kind == FailureKind::cannot_write)
+        throw WriteFailure{"{}", reply.outcome.reason};
+    harmless_ = reply.harmless;
+    if (reply.ended) end(reply.outcome);
+    return reply;
 }
 
 void RemoteCase::end(Outcome outcome) {
@@ -57,42 +82,29 @@ void RemoteCase::end(Outcome outcome) {
     outcome.params.merge(record_.params);
     for (const std::string& warning : record_.warnings) outcome.warn(warning);
     if (outcome.build_route == Route::unknown) outcome.build_route = record_.build_route;
-    const bool translated = outcome.build_route == Route::spir || outcome.build_route == Route::ptx;
-    if (translated && (outcome.status == Status::wrong || outcome.status == Status::crashed)) {
-        outcome.reason += fmt::format(
-            "\nThe module was translated to {} for this driver, and the fault may lie in that; "
-            "try build: source, or a driver that takes SPIR-V",
-            name_of(outcome.build_route));
-    }
+    mention_translation(outcome);
+
+    const std::string wrapper_fault = is_wrapped_ ? worker_->retire() : "";
+    if (const auto& line = log_->matching_line(); line && !is_failure(outcome.status))
+        outcome.fail({FailureKind::log_match, "", *line}, Stage::exit);
+    if (!wrapper_fault.empty() && !is_failure(outcome.status))
+        outcome.fail({FailureKind::wrapper, "", wrapper_fault}, Stage::exit);
+
     static_cast<Outcome&>(record_) = std::move(outcome);
     if (!record_.phases.empty()) record_.iterations = record_.phases.front().samples_ns.size();
     record_.duration_s = std::round(seconds_since(opened_) * 1e4) / 1e4;
-    read_log();
-}
-
-void RemoteCase::see_worker_out() {
-    const std::string fault = worker_->retire();
-    read_log();
-    if (!fault.empty()) fail_after_all("the worker's wrapper " + fault);
-}
-
-void RemoteCase::read_log() {
-    record_.log = worker_->output_tail();
+    record_.log = log_->tail();
     record_.hold_against_expectations();
-    if (!fails_on_) return;
-    if (const std::optional<std::string>& line = fails_on_->found())
-        fail_after_all("its output matches fail_on_log: " + *line);
+    for (std::string* text :
+         {&record_.log, &record_.reason, &record_.failure.subject, &record_.build_log})
+        secrets_.hide_in(*text);
+    for (std::string& warning : record_.warnings) secrets_.hide_in(warning);
 }
 
-void RemoteCase::fail_after_all(const std::string& reason) {
-    if (is_failure(record_.status)) return;
-    record_.status = Status::error;
-    record_.reason = reason;
-    record_.phases.clear();
-    record_.kernels.clear();
-    record_.outputs.clear();
-    record_.iterations = 0;
-    record_.hold_against_expectations();
+Record unmeasured_record(const Case& test_case, const CaseFailure& why) {
+    Record record = started_record(test_case);
+    record.fail(why, why.failure.stage);
+    return record;
 }
 
 }  // namespace runner

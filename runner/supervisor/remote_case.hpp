@@ -1,29 +1,29 @@
 // A case that is open in a worker, seen from the supervisor.
 #pragma once
 
-#include "supervisor/worker_process.hpp"
+#include "supervisor/worker.hpp"
+#include "system/host.hpp"
+#include "system/secrets.hpp"
 
 #include <vector>
 
 namespace runner {
 
 /// Whatever the workload and the driver do, a failure only ends the case. Calls after that do
-/// nothing. All steps together have the case's `timeout`.
+/// nothing. All requests together have the case's `timeout`.
+/// Only a file that cannot be written is refused, since that is no fault of the case.
 class RemoteCase {
 public:
     /// Opens it.
-    RemoteCase(WorkerProcess& worker, const Case& which);
+    RemoteCase(Worker& worker, const Case& test_case, const WorkerOptions& options);
 
     void sample(Sampling sampling);
-    /// The steps from now on have this long, within the case's `timeout`.
+    /// The requests from now on have this long, within the case's `timeout`.
     void allow(double seconds) {
         deadline_.limit_s = std::min(timeout_s_, deadline_.spent_s + seconds);
     }
     /// Takes one more sample, and verifies it.
     void close(bool muted = false);
-
-    /// Once it has ended: lets the worker exit, and charges the case with what goes wrong in that.
-    void see_worker_out();
 
     [[nodiscard]] bool ended() const { return ended_; }
     /// So far, with only their names and samples.
@@ -39,22 +39,26 @@ public:
     [[nodiscard]] bool failed_harmlessly() const { return harmless_; }
 
 private:
-    Step step(Request request, Json body);
+    Reply ask(Request request, Json body);
     void end(Outcome outcome);
-    void fail_after_all(const std::string& reason);
-    void read_log();
 
-    WorkerProcess* worker_;
+    Worker* worker_;
+    bool is_wrapped_;
+    std::shared_ptr<OutputLog> log_;
+    Secrets secrets_;
     Deadline deadline_;
     double timeout_s_ = deadline_.limit_s;
     Clock::time_point opened_ = Clock::now();
     Record record_;
-    std::shared_ptr<LinePattern> fails_on_;
+
     std::uint64_t handle_ = 0;
     std::uint64_t shared_bytes_ = 0;
     std::vector<Phase> phases_;
     bool ended_ = false;
     bool harmless_ = false;
 };
+
+/// The record of a case that ends without having been opened.
+Record unmeasured_record(const Case& test_case, const CaseFailure& why);
 
 }  // namespace runner

@@ -31,7 +31,7 @@ Json WorkerCatalog::ask(const std::string& path, Request request, Json body) {
         const char* activity = request == Request::plan ? "planning cases" : "loading";
         throw Refusal{"plugin {}: {}{}", path,
                       worker_->alive() ? "" : fmt::format("while {}, ", activity),
-                      with_output(failure, *worker_)};
+                      worker_->with_output(failure)};
     }
 }
 
@@ -92,8 +92,8 @@ const Inventory& WorkerCatalog::inventory(const Driver& driver) {
 std::vector<Planned> WorkerCatalog::plan(const Plugin& plugin, std::span<const Case> cases) {
     Json request{{"task", task_for(cases.front())}, {"cases", Json::array()}};
     Json& asked = request["cases"];
-    for (const Case& which : cases) {
-        asked.push_back(Json::array({which.asked_size, which.params}));
+    for (const Case& test_case : cases) {
+        asked.push_back(Json::array({test_case.asked_size, test_case.params}));
     }
     return ask(plugin.path, Request::plan, std::move(request)).get<std::vector<Planned>>();
 }

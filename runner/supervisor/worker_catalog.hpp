@@ -2,7 +2,6 @@
 #pragma once
 
 #include "config/matrix.hpp"
-#include "results/reading.hpp"
 #include "supervisor/worker_process.hpp"
 
 #include <map>

@@ -19,7 +19,6 @@
 namespace runner {
 namespace {
 
-constexpr std::size_t tail_bytes = 4096;
 constexpr std::uint64_t flood_bytes = 64U << 20U;
 constexpr double exit_patience_s = 5;
 
@@ -58,31 +57,31 @@ WorkerProcess::WorkerProcess(const Driver& driver, const std::string& wrap)
     Pipe output = make_pipe();
     Pipe lifeline = make_pipe();
     // The link, not its target, so that a rebuild during the night changes nothing.
-    Launch launch{.program = "/proc/self/exe",
-                  .arguments = {runner_path(), worker_argument},
-                  .environment = driver.env,
-                  .descriptors = {{STDOUT_FILENO, output.writer.get()},
-                                  {STDERR_FILENO, output.writer.get()},
-                                  {worker_channel, far_end.get()},
-                                  {worker_activity, activity_.descriptor()},
-                                  {worker_lifeline, lifeline.reader.get()}},
-                  .own_group = true};
+    ProcessSpec process{.program = "/proc/self/exe",
+                        .arguments = {runner_path(), worker_argument},
+                        .environment = driver.env,
+                        .descriptors = {{STDOUT_FILENO, output.writer.get()},
+                                        {STDERR_FILENO, output.writer.get()},
+                                        {worker_channel, far_end.get()},
+                                        {worker_activity, activity_.descriptor()},
+                                        {worker_lifeline, lifeline.reader.get()}},
+                        .own_group = true};
     if (!driver.library.empty()) {
         // ocl-icd takes a library in the first; Khronos's loader finds no folder there and takes
         // the second.
-        launch.environment["OCL_ICD_VENDORS"] = launch.environment["OCL_ICD_FILENAMES"] =
+        process.environment["OCL_ICD_VENDORS"] = process.environment["OCL_ICD_FILENAMES"] =
             driver.library;
     }
     if (wrapped_) {
-        launch.program = "/bin/sh";
-        launch.arguments.insert(launch.arguments.begin(),
-                                {"sh", "-c", "exec env " + wrap + " \"$@\"", "sh"});
-        // Its standard error still passes through here, for `fail_on_log` to see.
-        launch.descriptors[STDOUT_FILENO] = STDERR_FILENO;
-        launch.own_group = false;
-        launch.keeps_input = true;
+        process.program = "/bin/sh";
+        process.arguments.insert(process.arguments.begin(),
+                                 {"sh", "-c", "exec env " + wrap + " \"$@\"", "sh"});
+        // A debugger's prompt needs the terminal. All else passes through here, for `fail_on_log`.
+        if (isatty(STDIN_FILENO) != 0) process.descriptors[STDOUT_FILENO] = STDERR_FILENO;
+        process.own_group = false;
+        process.keeps_input = true;
     }
-    process_ = start_process(launch);
+    process_ = start_process(process);
     if (!wrapped_) add_worker_group(process_);
     output_ = std::move(output.reader);
     lifeline_ = std::move(lifeline.writer);
@@ -91,13 +90,7 @@ WorkerProcess::WorkerProcess(const Driver& driver, const std::string& wrap)
 }
 
 WorkerProcess::~WorkerProcess() {
-    if (alive()) kill_and_reap();
-}
-
-void WorkerProcess::start_afresh() {
-    tail_.clear();
-    output_bytes_ = 0;
-    activity_.forget_progress();
+    if (process_ != 0) kill_and_reap();
 }
 
 Outcome WorkerProcess::progress() const {
@@ -109,33 +102,23 @@ Outcome WorkerProcess::progress() const {
     }
 }
 
-Json WorkerProcess::ask(Request request, Json body, double timeout_s) {
-    start_afresh();
-    Deadline deadline{timeout_s};
-    return ask(request, std::move(body), deadline);
-}
-
-Json WorkerProcess::ask(Request request, Json body, Deadline& deadline) {
+Json WorkerProcess::exchange(Request request, Json body, Deadline& deadline) {
+    if (request == Request::open) activity_.forget_progress();
     const Json message{{"request", name_of(request)}, {"body", std::move(body)}};
     Json reply;
     try {
-        const auto bytes = exchange(framed(encode_message(message)), deadline);
-        if (!bytes) {
-            give_up(Status::timeout,
-                    fmt::format("timed out{}: no answer within {}", activity_.whereabouts(),
-                                duration_text(deadline.limit_s)));
-        }
-        reply = decode_message(*bytes);
+        reply = decode_message(send_and_receive(framed(encode_message(message)), deadline));
         if (!reply.contains("error")) return std::move(reply.at("answer"));
     } catch (const CaseFailure&) {
         throw;
     } catch (const std::exception& error) {
-        give_up(Status::crashed, fmt::format("the worker's answer is garbled: {}", error.what()));
+        give_up({FailureKind::crash, "",
+                 fmt::format("the worker's answer is garbled: {}", error.what())});
     }
     throw CaseFailure{Status::error, "{}", reply["error"].get<std::string>()};
 }
 
-std::optional<std::string> WorkerProcess::exchange(std::string_view outgoing, Deadline& deadline) {
+std::string WorkerProcess::send_and_receive(std::string_view outgoing, Deadline& deadline) {
     auto last_look = Clock::now();
     bool channel_open = true;
     while (wrapped_ || deadline.spent_s < deadline.limit_s) {
@@ -151,34 +134,30 @@ std::optional<std::string> WorkerProcess::exchange(std::string_view outgoing, De
         if ((watched[1].revents & POLLOUT) != 0) outgoing = unsent(channel_.get(), outgoing);
         channel_open = channel_open && read_available(channel_, received_);
         read_output();
-        if (output_bytes_ > flood_bytes) {
-            give_up(Status::error, "the worker flooded its output with more than " +
-                                       bytes_text(flood_bytes) + " and was killed");
+        if (log->bytes() > flood_bytes) {
+            give_up({Status::error,
+                     "the worker flooded its output with more than {} and was killed",
+                     bytes_text(flood_bytes)});
         }
-        if (auto reply = take_frame(received_)) return reply;
+        if (auto reply = take_frame(received_)) return std::move(*reply);
         if (ended) {
             // A scheduler signals every process of a job; that is no fault of the case.
             if (poll(watched.data(), 1, 20) > 0) throw Interrupted{};
-            throw CaseFailure{Status::crashed, "the worker{} {}{}", wrapped_ ? "'s wrapper" : "",
-                              ending_text(kill_and_reap()), activity_.whereabouts()};
+            const std::string ending = ending_text(kill_and_reap());
+            throw CaseFailure{FailureKind::crash, activity_.current_call(),
+                              (wrapped_ ? "the worker's wrapper " : "the worker ") + ending};
         }
     }
-    return std::nullopt;
+    give_up({FailureKind::timeout, activity_.current_call(),
+             "no answer within " + duration_text(deadline.limit_s)});
 }
 
 void WorkerProcess::read_output() {
     if (!output_) return;
-    const std::size_t before = tail_.size();
-    if (!read_available(output_, tail_)) output_ = {};
-    const std::string_view fresh = std::string_view{tail_}.substr(before);
+    std::string fresh;
+    if (!read_available(output_, fresh)) output_ = {};
     if (wrapped_) write_all(STDERR_FILENO, fresh);
-    if (pattern_) pattern_->add(fresh);
-    output_bytes_ += fresh.size();
-    if (tail_.size() > tail_bytes) tail_.erase(0, tail_.size() - tail_bytes);
-}
-
-std::string WorkerProcess::output_tail() const {
-    return (output_bytes_ > tail_.size() ? "[...]" : "") + trimmed(tail_);
+    log->add(fresh);
 }
 
 /// Leaves the process unreaped, so that its group's number cannot pass to another.
@@ -202,9 +181,9 @@ int WorkerProcess::kill_and_reap() {
     return status;
 }
 
-void WorkerProcess::give_up(Status status, const std::string& reason) {
+void WorkerProcess::give_up(const CaseFailure& failure) {
     kill_and_reap();
-    throw CaseFailure{status, "{}", reason};
+    throw CaseFailure{failure};
 }
 
 std::string WorkerProcess::retire() {
@@ -220,11 +199,6 @@ std::string WorkerProcess::retire() {
     const int status = kill_and_reap();
     if (status == 0 || interrupting_signal() != 0) return "";
     return hung ? "hung" : ending_text(status);
-}
-
-std::string with_output(const CaseFailure& failure, const WorkerProcess& worker) {
-    const std::string output = worker.output_tail();
-    return failure.what() + (output.empty() ? "" : "; its output ends:\n" + output);
 }
 
 }  // namespace runner

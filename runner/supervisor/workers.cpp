@@ -1,40 +1,54 @@
 #include "supervisor/workers.hpp"
 
+#include "supervisor/worker_process.hpp"
+
 #include <algorithm>
 
 namespace runner {
 
-WorkerProcess& Workers::worker_for(const Case& which) {
-    if (worker_device_ != which.device->label || worker_plugin_ != which.job->plugin->identity()) {
-        retire_worker();
-    }
-    worker_device_ = which.device->label;
-    worker_plugin_ = which.job->plugin->identity();
-    return worker_ && worker_->alive() ? *worker_ : worker_.emplace(which);
+Workers::Workers(Warn warn, WorkerOptions options, Start start)
+    : warn_{std::move(warn)}, options_{std::move(options)}, start_{std::move(start)} {
+    if (start_) return;
+    start_ = [wrap = options_.wrap](const Driver& driver) {
+        return std::make_unique<WorkerProcess>(driver, wrap);
+    };
 }
 
-void Workers::note_ending(const Case& which, Status status, bool harmless) {
+Worker& Workers::worker_for(const Case& test_case) {
+    if (worker_device_ != test_case.device->label ||
+        worker_plugin_ != test_case.job->plugin->identity()) {
+        retire_worker();
+    }
+    worker_device_ = test_case.device->label;
+    worker_plugin_ = test_case.job->plugin->identity();
+    if (!worker_ || !worker_->alive()) worker_ = start(*test_case.device);
+    return *worker_;
+}
+
+void Workers::note_ending(const Case& test_case, Status status, bool harmless) {
     if (is_failure(status) && !harmless) worker_.reset();
     constexpr int timeouts_before_probe = 3;
-    Health& health = health_[which.device->label];
+    Health& health = health_[test_case.device->label];
     if (status == Status::skipped) return;
     health.timeouts_in_a_row = status == Status::timeout ? health.timeouts_in_a_row + 1 : 0;
     if (health.timeouts_in_a_row < timeouts_before_probe) return;
     health.timeouts_in_a_row = 0;
     try {
-        WorkerProcess{which}.ask(Request::probe, *which.device,
-                                 std::clamp(which.settings().seconds("timeout"), 10.0, 60.0));
+        start(*test_case.device)
+            ->ask(Request::probe, *test_case.device,
+                  std::clamp(test_case.settings().seconds("timeout"), 10.0, 60.0));
     } catch (const CaseFailure& failure) {
-        health.cause_of_death = fmt::format(
-            "not run: the device {} is dead; after {} timeouts in a row, a probe failed too ({})",
-            which.device->label, timeouts_before_probe, failure.what());
+        health.cause_of_death.emplace(
+            FailureKind::dead_device, test_case.device->label,
+            fmt::format("after {} timeouts in a row, a probe failed too ({})",
+                        timeouts_before_probe, failure.reason));
     }
 }
 
 double Workers::measure_peak(const Device& device, double timeout_s) {
     retire_worker();
     try {
-        return WorkerProcess{device.loaded_by()}.ask(Request::peak, device, timeout_s);
+        return start(device)->ask(Request::peak, device, timeout_s);
     } catch (const CaseFailure& failure) {
         warn_(fmt::format("the peak bandwidth of {} was not measured: {}", device.label,
                           failure.what()));

@@ -1,24 +1,34 @@
-// Keeps a worker from case to case for as long as it can be trusted, and watches the devices.
+// Where experiments get their workers. It keeps one from case to case for as long as it can be
+// trusted, and watches the devices.
 #pragma once
 
-#include "results/reading.hpp"
-#include "supervisor/worker_process.hpp"
+#include "supervisor/worker.hpp"
 
 #include <map>
-#include <optional>
 
 namespace runner {
 
 class Workers {
 public:
-    explicit Workers(Warn warn) : warn_{std::move(warn)} {}
+    using Start = std::function<std::unique_ptr<Worker>(const Driver&)>;
+
+    /// Without `start`, they are processes.
+    explicit Workers(Warn warn, WorkerOptions options = {}, Start start = {});
+
+    [[nodiscard]] const WorkerOptions& options() const { return options_; }
 
     /// One plugin to a worker, so that what one corrupts is not blamed on another.
-    WorkerProcess& worker_for(const Case& which);
+    Worker& worker_for(const Case& test_case);
+    /// One that is the caller's alone.
+    [[nodiscard]] std::unique_ptr<Worker> start(const Device& device) const {
+        return start_(device.loaded_by());
+    }
+
     /// After each case. Unless a failure was `harmless`, its worker goes.
-    void note_ending(const Case& which, Status status, bool harmless);
-    /// Why the device is given up; "" if it is not.
-    std::string cause_of_death(const Device& device) {
+    void note_ending(const Case& test_case, Status status, bool harmless);
+
+    /// Why the device is given up, if it is.
+    const std::optional<CaseFailure>& cause_of_death(const Device& device) {
         return health_[device.label].cause_of_death;
     }
 
@@ -33,11 +43,13 @@ public:
 private:
     struct Health {
         int timeouts_in_a_row = 0;
-        std::string cause_of_death;
+        std::optional<CaseFailure> cause_of_death;
     };
 
     Warn warn_;
-    std::optional<WorkerProcess> worker_;
+    WorkerOptions options_;
+    Start start_;
+    std::unique_ptr<Worker> worker_;
     std::string worker_device_;
     std::string worker_plugin_;
     std::map<std::string, Health> health_;

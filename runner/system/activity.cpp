@@ -1,6 +1,6 @@
 #include "system/activity.hpp"
 
-#include "model/error.hpp"
+#include "model/failure.hpp"
 #include "system/backtrace.hpp"
 #include "text/text.hpp"
 
@@ -46,10 +46,10 @@ ActivityPage::ActivityPage() : page_{memfd_create("activity", MFD_CLOEXEC)} {
     }
 }
 
-std::string ActivityPage::whereabouts() const {
+std::string ActivityPage::current_call() const {
     decltype(Page::activity) name{};
-    if (pread(page_.get(), name.data(), name.size() - 1, 0) <= 0 || name[0] == '\0') return "";
-    return " in " + one_line(name.data());
+    if (pread(page_.get(), name.data(), name.size() - 1, 0) <= 0) return "";
+    return one_line(name.data());
 }
 
 std::string ActivityPage::progress() const {

@@ -14,8 +14,8 @@ public:
     ActivityPage();
 
     [[nodiscard]] int descriptor() const { return page_.get(); }
-    /// " in clFinish", or "" if the worker is in no named call.
-    [[nodiscard]] std::string whereabouts() const;
+    /// "clFinish", or "" if the worker is in no named call.
+    [[nodiscard]] std::string current_call() const;
     /// What the worker last gave to `publish_progress`, unless it has been forgotten since.
     [[nodiscard]] std::string progress() const;
     void forget_progress() const;

@@ -53,15 +53,15 @@ struct Frame {
 
 void name_functions(const std::string& file, const std::vector<Frame*>& frames,
                     const Frame* innermost) {
-    Launch launch{"timeout",
-                  {"timeout", "10", "addr2line", "--demangle", "--functions", "--exe=" + file}};
+    ProcessSpec process{
+        "timeout", {"timeout", "10", "addr2line", "--demangle", "--functions", "--exe=" + file}};
     for (const Frame* frame : frames) {
         // The others hold the address after their call.
         const auto address =
             std::strtoull(frame->offset.c_str(), nullptr, 16) - (frame == innermost ? 0 : 1);
-        launch.arguments.push_back(fmt::format("{:#x}", address));
+        process.arguments.push_back(fmt::format("{:#x}", address));
     }
-    const Finished done = run_process(launch);
+    const Finished done = run_process(process);
     const std::vector<std::string> lines = split(done.output, "\n");
     if (done.wait_status != 0 || lines.size() != 2 * frames.size()) return;
     for (std::size_t i = 0; i < frames.size(); ++i) {

@@ -1,6 +1,6 @@
 #include "system/digest.hpp"
 
-#include "model/error.hpp"
+#include "model/failure.hpp"
 
 #include <array>
 

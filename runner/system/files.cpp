@@ -1,17 +1,15 @@
 #include "system/files.hpp"
 
-#include "model/error.hpp"
+#include "model/failure.hpp"
 #include "text/text.hpp"
 #include "text/units.hpp"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
 #include <fstream>
-#include <random>
 #include <system_error>
 
 namespace runner {
@@ -84,50 +82,6 @@ void read_file_part(const fs::path& path, std::uint64_t offset, std::span<std::b
     if (!in.read(reinterpret_cast<char*>(to.data()), std::ssize(to))) {
         throw Refusal{"cannot read {} bytes from {}", to.size(), path.string()};
     }
-}
-
-// Others may write to the folder, and nodes that share it have the same process ids.
-PartialFile::PartialFile(fs::path path)
-    : path_{std::move(path)},
-      partial_{resolved_path(path_).parent_path() /
-               fmt::format(".clrunner-{:x}.partial", std::random_device{}())},
-      file_{open(partial_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)} {
-    if (!file_) refuse();
-    if (struct stat before{}; stat(path_.c_str(), &before) == 0)
-        fchmod(file_.get(), before.st_mode);
-}
-
-PartialFile::~PartialFile() {
-    if (file_) unlink(partial_.c_str());
-}
-
-void PartialFile::write_at(std::uint64_t offset, std::string_view bytes) {
-    if (lseek(file_.get(), static_cast<off_t>(offset), SEEK_SET) < 0 ||
-        !write_all(file_.get(), bytes))
-        refuse();
-}
-
-void PartialFile::commit() {
-    const fs::path target = resolved_path(path_);
-    if (fdatasync(file_.get()) != 0 || rename(partial_.c_str(), target.c_str()) != 0) refuse();
-    file_ = {};
-}
-
-void PartialFile::refuse() const {
-    throw Refusal{"cannot write {}: {}", path_.string(), system_error_text()};
-}
-
-void replace_file(const fs::path& path, std::string_view bytes, std::string_view header) {
-    // A rename would put a file in the place of a pipe or a device, such as /dev/stdout.
-    if (struct stat before{}; stat(path.c_str(), &before) == 0 && !S_ISREG(before.st_mode)) {
-        const Descriptor stream = open_file(path, O_WRONLY);
-        if (write_all(stream.get(), header) && write_all(stream.get(), bytes)) return;
-        throw Refusal{"cannot write {}: {}", path.string(), system_error_text()};
-    }
-    PartialFile file{path};
-    file.write_at(0, header);
-    file.write_at(header.size(), bytes);
-    file.commit();
 }
 
 std::set<fs::path> entries_of(const fs::path& folder) {

@@ -1,4 +1,4 @@
-// Reading and writing files, with errors that name the file and the cause.
+// Reading files, with errors that name the file and the cause.
 #pragma once
 
 #include <cstdint>
@@ -54,28 +54,6 @@ void occupy_standard_descriptors();
 
 /// False, with `errno` set, if not everything could be written.
 bool write_all(int descriptor, std::string_view bytes);
-
-/// Takes the place of `path` on `commit`, and else leaves nothing behind.
-class PartialFile {
-public:
-    explicit PartialFile(fs::path path);
-    PartialFile(const PartialFile&) = delete;
-    PartialFile& operator=(const PartialFile&) = delete;
-    ~PartialFile();
-
-    void write_at(std::uint64_t offset, std::string_view bytes);
-    void commit();
-
-private:
-    [[noreturn]] void refuse() const;
-
-    fs::path path_;
-    fs::path partial_;
-    Descriptor file_;
-};
-
-/// The file holds either what it held before or all of `header` and `bytes`, whatever happens.
-void replace_file(const fs::path& path, std::string_view bytes, std::string_view header = "");
 
 /// Fills `to` from that offset on.
 void read_file_part(const fs::path& path, std::uint64_t offset, std::span<std::byte> to);

@@ -5,6 +5,7 @@
 #include <sched.h>
 #include <sys/utsname.h>
 
+#include <unistd.h>
 #include <algorithm>
 #include <array>
 #include <cstdlib>
@@ -26,6 +27,15 @@ utsname system_names() {
 std::string environment(const char* name) {
     const char* value = std::getenv(name);
     return value == nullptr ? "" : value;
+}
+
+std::map<std::string, std::string> environment() {
+    std::map<std::string, std::string> variables;
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        const std::string_view text{*entry};
+        variables.emplace(text.substr(0, text.find('=')), text.substr(text.find('=') + 1));
+    }
+    return variables;
 }
 
 std::string with_whole_paths(const std::string& name, const std::string& value,
@@ -75,11 +85,6 @@ std::string utc_now(const char* format) {
     gmtime_r(&now, &parts);
     std::array<char, 64> text{};
     return {text.data(), std::strftime(text.data(), text.size(), format, &parts)};
-}
-
-fs::path cache_folder() {
-    const std::string chosen = environment("XDG_CACHE_HOME");
-    return fs::path{chosen.empty() ? environment("HOME") + "/.cache" : chosen} / "clrunner";
 }
 
 const char* runner_version() {

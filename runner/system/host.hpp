@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <string>
 
 namespace runner {
@@ -18,6 +19,9 @@ inline double seconds_since(Clock::time_point start) {
 
 /// "" if it is not set.
 std::string environment(const char* name);
+
+/// All variables, by name.
+std::map<std::string, std::string> environment();
 
 /// For a variable that names files or folders: its value, with those that lie in `folder` made
 /// absolute. Any other's value is returned as it is.
@@ -34,9 +38,6 @@ void on_all_cores(const std::function<void()>& work);
 
 /// The time now in UTC, by `strftime`.
 std::string utc_now(const char* format = "%Y-%m-%dT%H:%M:%SZ");
-
-/// The user's, for what the runner can do without.
-fs::path cache_folder();
 
 const char* runner_version();
 fs::path runner_path();

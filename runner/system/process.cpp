@@ -1,6 +1,7 @@
 #include "system/process.hpp"
 
-#include "model/error.hpp"
+#include "model/failure.hpp"
+#include "system/host.hpp"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -23,13 +24,10 @@ std::vector<char*> null_ended(std::vector<std::string>& strings) {
     return pointers;
 }
 
-std::vector<std::string> child_environment(const std::map<std::string, std::string>& changes) {
+std::vector<std::string> child_environment(std::map<std::string, std::string> changes) {
+    changes.merge(environment());
     std::vector<std::string> variables;
-    for (char** entry = environ; *entry != nullptr; ++entry) {
-        const std::string variable = *entry;
-        if (!changes.contains(variable.substr(0, variable.find('='))))
-            variables.push_back(variable);
-    }
+    variables.reserve(changes.size());
     for (const auto& [name, value] : changes)
         variables.push_back(fmt::format("{}={}", name, value));
     return variables;
@@ -37,16 +35,16 @@ std::vector<std::string> child_environment(const std::map<std::string, std::stri
 
 }  // namespace
 
-pid_t start_process(const Launch& launch) {
+pid_t start_process(const ProcessSpec& process) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     // By way of high numbers, since one of ours may have the number that another is to get.
     std::vector<Descriptor> copies;
-    for (const auto& [theirs, ours] : launch.descriptors) {
+    for (const auto& [theirs, ours] : process.descriptors) {
         copies.emplace_back(fcntl(ours, F_DUPFD_CLOEXEC, 16));
         posix_spawn_file_actions_adddup2(&actions, copies.back().get(), theirs);
     }
-    if (!launch.keeps_input)
+    if (!process.keeps_input)
         posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
 
     posix_spawnattr_t attributes;
@@ -56,19 +54,19 @@ pid_t start_process(const Launch& launch) {
     posix_spawnattr_setsigmask(&attributes, &signals);
     sigaddset(&signals, SIGPIPE);
     posix_spawnattr_setsigdefault(&attributes, &signals);
-    const int group = launch.own_group ? POSIX_SPAWN_SETPGROUP : 0;
+    const int group = process.own_group ? POSIX_SPAWN_SETPGROUP : 0;
     posix_spawnattr_setflags(
         &attributes, static_cast<short>(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | group));
 
-    std::vector<std::string> arguments = launch.arguments;
-    std::vector<std::string> variables = child_environment(launch.environment);
+    std::vector<std::string> arguments = process.arguments;
+    std::vector<std::string> variables = child_environment(process.environment);
     pid_t child = 0;
-    const int error = posix_spawnp(&child, launch.program.c_str(), &actions, &attributes,
+    const int error = posix_spawnp(&child, process.program.c_str(), &actions, &attributes,
                                    null_ended(arguments).data(), null_ended(variables).data());
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     if (error != 0) {
-        throw Refusal{"cannot start {}: {}", launch.arguments.front(),
+        throw Refusal{"cannot start {}: {}", process.arguments.front(),
                       std::generic_category().message(error)};
     }
     return child;
@@ -97,10 +95,10 @@ Pipe make_pipe() {
     return {Descriptor{ends[0]}, Descriptor{ends[1]}};
 }
 
-Finished run_process(Launch launch) {
+Finished run_process(ProcessSpec process) {
     Pipe output = make_pipe();
-    launch.descriptors[STDOUT_FILENO] = launch.descriptors[STDERR_FILENO] = output.writer.get();
-    const pid_t child = start_process(launch);
+    process.descriptors[STDOUT_FILENO] = process.descriptors[STDERR_FILENO] = output.writer.get();
+    const pid_t child = start_process(process);
     output.writer = {};
     Finished finished;
     std::array<char, 4096> piece{};

@@ -11,7 +11,7 @@
 
 namespace runner {
 
-struct Launch {
+struct ProcessSpec {
     std::string program;
     std::vector<std::string> arguments;                ///< From argv[0] on.
     std::map<std::string, std::string> environment{};  ///< On top of this process's own.
@@ -21,7 +21,7 @@ struct Launch {
 };
 
 /// The child starts with default signal handling.
-pid_t start_process(const Launch& launch);
+pid_t start_process(const ProcessSpec& process);
 
 /// Waits for the child and returns its wait status.
 int reap(pid_t child);
@@ -41,6 +41,6 @@ struct Finished {
     std::string output;  ///< Standard output and error together.
 };
 
-Finished run_process(Launch launch);
+Finished run_process(ProcessSpec process);
 
 }  // namespace runner

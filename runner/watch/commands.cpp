@@ -40,13 +40,13 @@ struct Range {
     }
 };
 
-std::string why_unsayable(const Kernel& kernel, const Range& range) {
-    if (!kernel.unsayable.empty()) return kernel.unsayable;
+std::string why_unsupported(const Kernel& kernel, const Range& range) {
+    if (!kernel.unsupported.empty()) return kernel.unsupported;
     if (kernel.program == 0 || (kernel.is_binary && !recorder().takes_binaries()))
         return "its program is known only as a binary";
     if (range.has_partial_group()) return "its last work-group is not whole";
     for (std::size_t i = 0; i < kernel.arguments.size(); ++i) {
-        if (kernel.arguments[i].passed == Passed::unsayable)
+        if (kernel.arguments[i].passed == Passed::unsupported)
             return "argument " + std::to_string(i + 1) + " is " + kernel.arguments[i].text;
     }
     return "";
@@ -74,7 +74,7 @@ cl_int watch_launch(cl_command_queue queue, cl_kernel handle, const Range& range
 
     kernel.arguments.resize(
         value_info<cl_uint>(real(handle).clGetKernelInfo, handle, CL_KERNEL_NUM_ARGS));
-    if (const std::string why = why_unsayable(kernel, range); !why.empty()) {
+    if (const std::string why = why_unsupported(kernel, range); !why.empty()) {
         journal().add(Line{Entry::left_out, number, kernel.name, why});
         return enqueue();
     }
@@ -85,7 +85,7 @@ cl_int watch_launch(cl_command_queue queue, cl_kernel handle, const Range& range
         queue,
         after,
         enqueue};
-    for (const Argument& argument : kernel.arguments) {
+    for (const BoundArgument& argument : kernel.arguments) {
         command.entry.add(argument.passed);
         if (argument.passed == Passed::value) command.entry.add(argument.text);
         if (argument.passed == Passed::local) command.entry.add(argument.region.bytes);

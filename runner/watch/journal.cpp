@@ -13,7 +13,7 @@ namespace watch {
 namespace {
 
 constexpr std::size_t largest_journal = 1U << 28U;
-constexpr std::size_t journal_step = 1U << 20U;
+
 constexpr std::size_t room_for_failure = 1024;
 
 }  // namespace
@@ -59,7 +59,7 @@ void Journal::add(const Line& line) {
 
 void Journal::fail(const char* what) {
     if (failed_) return;
-    append(Line{Entry::stop,
+    append(Line{Entry::cannot_write,
                 what + (" could not be written: " + std::generic_category().message(errno))}
                .text());
     failed_ = true;

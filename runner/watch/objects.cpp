@@ -36,14 +36,14 @@ cl_mem create_sub_buffer(cl_mem whole, cl_mem_flags flags, cl_buffer_create_type
     const auto* part = static_cast<const cl_buffer_region*>(info);
     const Region region = region_of(whole, part->origin, part->size);
     const auto lock = locked();
-    objects().handles[made] =
-        region.buffer ? Argument{Passed::part, region, ""} : Argument{.text = "shared memory"};
+    objects().handles[made] = region.buffer ? BoundArgument{Passed::part, region, ""}
+                                            : BoundArgument{.text = "shared memory"};
     return made;
 }
 
 /// Watches a function that makes something which a workload has no word for.
 template <auto Function, const char* const& What>
-void watch_unsayable(Table& table) {
+void watch_unsupported(Table& table) {
     replace(table.*Function, [](cl_context context, auto... rest) {
         auto* made = (real(context).*Function)(context, rest...);
         const auto lock = locked();
@@ -154,7 +154,8 @@ cl_program link_program(cl_context context, cl_uint device_count, const cl_devic
         Line line{Entry::program, whole.number = ++objects().made, true, lasting_options(options)};
         for (cl_uint i = 0; i < count && inputs != nullptr; ++i) {
             const Program& input = objects().programs[inputs[i]];
-            if (input.form != Form::source) whole.unsayable = "its program is linked from binaries";
+            if (input.form != Form::source)
+                whole.unsupported = "its program is linked from binaries";
             for (const std::uint64_t unit : input.units) line.add(whole.units.emplace_back(unit));
         }
         journal().add(line);
@@ -172,7 +173,7 @@ void note_kernel(cl_kernel made, cl_program from, std::string name) {
     objects().kernels[made] = {
         std::move(name),
         program.number,
-        program.number == 0 ? "its program is known only as a binary" : program.unsayable,
+        program.number == 0 ? "its program is known only as a binary" : program.unsupported,
         program.form == Form::binary,
         {}};
 }
@@ -190,8 +191,8 @@ cl_int create_kernels(cl_program program, cl_uint room, cl_kernel* kernels, cl_u
 }
 
 /// With the lock held.
-Argument& argument_of(cl_kernel kernel, cl_uint index) {
-    std::vector<Argument>& arguments = objects().kernels[kernel].arguments;
+BoundArgument& argument_of(cl_kernel kernel, cl_uint index) {
+    std::vector<BoundArgument>& arguments = objects().kernels[kernel].arguments;
     if (arguments.size() <= index) arguments.resize(index + 1);
     return arguments[index];
 }
@@ -203,7 +204,7 @@ cl_int set_argument(cl_kernel kernel, cl_uint index, std::size_t bytes, const vo
     if (value != nullptr && bytes == sizeof(handle))
         std::memcpy(static_cast<void*>(&handle), value, bytes);
     const auto lock = locked();
-    Argument& argument = argument_of(kernel, index);
+    BoundArgument& argument = argument_of(kernel, index);
     if (const auto known = objects().handles.find(handle); known != objects().handles.end()) {
         argument = known->second;
     } else if (value == nullptr) {
@@ -225,12 +226,12 @@ void watch_memory(Table& table) {
                            bytes, host);
     });
     replace(table.clCreateSubBuffer, create_sub_buffer);
-    watch_unsayable<&Table::clCreateImage, an_image>(table);
-    watch_unsayable<&Table::clCreateImage2D, an_image>(table);
-    watch_unsayable<&Table::clCreateImage3D, an_image>(table);
-    watch_unsayable<&Table::clCreateSampler, a_sampler>(table);
-    watch_unsayable<&Table::clCreateFromGLBuffer, of_opengl>(table);
-    watch_unsayable<&Table::clCreateFromGLTexture, of_opengl>(table);
+    watch_unsupported<&Table::clCreateImage, an_image>(table);
+    watch_unsupported<&Table::clCreateImage2D, an_image>(table);
+    watch_unsupported<&Table::clCreateImage3D, an_image>(table);
+    watch_unsupported<&Table::clCreateSampler, a_sampler>(table);
+    watch_unsupported<&Table::clCreateFromGLBuffer, of_opengl>(table);
+    watch_unsupported<&Table::clCreateFromGLTexture, of_opengl>(table);
 }
 
 void watch_programs(Table& table) {
@@ -272,8 +273,8 @@ void watch_user_events(Table& table) {
 }
 
 void watch_version_2_0(Table& table) {
-    watch_unsayable<&Table::clCreatePipe, a_pipe>(table);
-    watch_unsayable<&Table::clCreateSamplerWithProperties, a_sampler>(table);
+    watch_unsupported<&Table::clCreatePipe, a_pipe>(table);
+    watch_unsupported<&Table::clCreateSamplerWithProperties, a_sampler>(table);
     replace(table.clSetKernelArgSVMPointer, [](auto kernel, auto index, auto pointer) {
         const cl_int code = real(kernel).clSetKernelArgSVMPointer(kernel, index, pointer);
         const auto lock = locked();
@@ -281,7 +282,7 @@ void watch_version_2_0(Table& table) {
         return code;
     });
     replace(table.clSetKernelExecInfo, [](auto kernel, auto... rest) {
-        (locked(), objects().kernels[kernel].unsayable = "it may reach SVM");
+        (locked(), objects().kernels[kernel].unsupported = "it may reach SVM");
         return real(kernel).clSetKernelExecInfo(kernel, rest...);
     });
 }
@@ -298,11 +299,11 @@ void watch_later_versions(Table& table, int version) {
     });
     if (version < 220) return;
     replace(table.clSetProgramSpecializationConstant, [](auto program, auto... rest) {
-        (locked(), objects().programs[program].unsayable = "its module is specialised");
+        (locked(), objects().programs[program].unsupported = "its module is specialised");
         return real(program).clSetProgramSpecializationConstant(program, rest...);
     });
     if (version < 300) return;
-    watch_unsayable<&Table::clCreateImageWithProperties, an_image>(table);
+    watch_unsupported<&Table::clCreateImageWithProperties, an_image>(table);
     replace(table.clCreateBufferWithProperties,
             [](auto context, auto properties, auto flags, auto bytes, auto host, auto code) {
                 return note_buffer(real(context).clCreateBufferWithProperties(

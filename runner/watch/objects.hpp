@@ -28,8 +28,8 @@ struct Region {
     std::size_t bytes = 0;
 };
 
-struct Argument {
-    Passed passed = Passed::unsayable;
+struct BoundArgument {
+    Passed passed = Passed::unsupported;
     Region region{};  ///< Of local memory, only the bytes.
     /// A value's bytes, or what it is that cannot be said.
     std::string text = "set through an extension";
@@ -40,22 +40,23 @@ struct Program {
     std::string contents;
     std::vector<std::uint64_t> units;
     std::uint64_t number = 0;  ///< 0 until it is built.
-    std::string unsayable;
+    std::string unsupported;
 };
 
 struct Kernel {
     std::string name;
     std::uint64_t program = 0;
-    std::string unsayable;
+    std::string unsupported;
     bool is_binary = false;
-    std::vector<Argument> arguments;
+    std::vector<BoundArgument> arguments;
 };
 
 struct Objects {
     /// Never held across a call that may wait.
     std::mutex mutex;
     std::uint64_t made = 0;
-    std::unordered_map<const void*, Argument> handles;  ///< As each would be passed to a kernel.
+    std::unordered_map<const void*, BoundArgument>
+        handles;  ///< As each would be passed to a kernel.
     std::unordered_map<cl_program, Program> programs;
     std::unordered_map<cl_kernel, Kernel> kernels;
     std::set<cl_event> open_user_events;

@@ -26,6 +26,9 @@ inline constexpr const char* launches = "CLRUNNER_WATCH_LAUNCHES";
 inline constexpr const char* every_call = "CLRUNNER_WATCH_CALLS";
 }  // namespace variable
 
+/// A journal grows by this much. One that is shorter had no room on the disk.
+inline constexpr std::uint64_t journal_step = 1U << 20U;
+
 inline constexpr std::uint64_t usual_launches = 1000;
 inline constexpr std::uint64_t usual_bytes = 1U << 30U;
 inline constexpr std::uint64_t listed_launches = 100'000;
@@ -46,12 +49,13 @@ enum class Entry : char {
     expect = 'e',   ///< region, file, name, type, ulps, relative, absolute
     done = 'd',     ///< The last launch or copy has ended: the buffers that it changed
     refused = 'x',  ///< The driver did not take the last launch or copy
-    left_out = 'o',  ///< number, kernel or call, why
-    stop = 'z',      ///< why
+    left_out = 'o',      ///< number, kernel or call, why
+    stop = 'z',          ///< why
+    cannot_write = 'n',  ///< why
 };
 
 enum class Form : std::uint8_t { source, module, binary };
-enum class Passed : std::uint8_t { value, local, buffer, part, unsayable };
+enum class Passed : std::uint8_t { value, local, buffer, part, unsupported };
 /// `found` is a change that no call which is followed accounts for.
 enum class Way : std::uint8_t { call, mapping, found };
 

@@ -1,6 +1,6 @@
 #include "worker/bandwidth.hpp"
 
-#include "model/error.hpp"
+#include "model/failure.hpp"
 #include "opencl/limits.hpp"
 #include "system/memory.hpp"
 #include "worker/memory_budget.hpp"

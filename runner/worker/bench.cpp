@@ -29,7 +29,7 @@ PhaseRecorder::Method timing_method(const Settings& settings, Session& session, 
     if (asked == ClockChoice::automatic) {
         outcome.warn(fmt::format(
             "timed by the host's clock, because the driver's timestamps are not real: {}",
-            session.habits().false_timestamps));
+            session.quirks().false_timestamps));
     }
     return {clock, nullptr};
 }
@@ -156,16 +156,27 @@ PhaseClock Bench::transfer_clock(HostMemory kind) const {
     return host_copies ? PhaseClock::host : PhaseClock::device;
 }
 
+void Bench::note_argument(cl_kernel kernel, cl_uint index, cl_mem buffer) {
+    buffers_.note_argument(kernel, index, buffer);
+    buffer_arguments_[kernel][index] = buffer;
+}
+
 void Bench::launch(cl_kernel kernel, Range range) {
     buffers_.note_launch();
     if (muted_) return timeline_->mark();
     // Before OpenCL 2.0, a driver that is left to pick does not take the required size.
     const auto required = required_work_group(kernel, session_->handle());
     if (range.local == nullptr && required) range.local = required->data();
-    const std::uint64_t local_bytes =
-        skip_unless_launchable(kernel, session_->handle(),
-                               {range.local, range.local == nullptr ? 0 : range.global.size()});
-    timeline_->launch(kernel, range);
+    const std::span local{range.local, range.local == nullptr ? 0 : range.global.size()};
+    const std::uint64_t local_bytes = skip_unless_launchable(kernel, session_->handle(), local);
+    try {
+        timeline_->launch(kernel, range);
+    } catch (const cl::Error&) {
+        // The fault of an earlier command may show only now, and must not pass for a limit.
+        timeline_->wait();
+        skip_if_past_a_limit(kernel, session_->handle(), local, buffer_arguments_[kernel]);
+        throw;
+    }
     if (phases_.is_timing())
         timeline_->tag_last(phases_.kernels().note_launch(kernel, session_->handle(), local_bytes));
 }

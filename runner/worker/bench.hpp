@@ -59,6 +59,8 @@ public:
     [[nodiscard]] PhaseClock transfer_clock(HostMemory kind) const;
     void warn(const std::string& warning) { outcome_->warn(warning); }
 
+    /// So that a message can tell which buffer a kernel had.
+    void note_argument(cl_kernel kernel, cl_uint index, cl_mem buffer);
     void launch(cl_kernel kernel, Range range);
     void mute_launches(bool muted) { muted_ = muted; }
 
@@ -78,6 +80,7 @@ private:
     HostArrays host_arrays_;
     Staging staging_{*timeline_, host_arrays_};
     std::set<std::string> counted_programs_;
+    std::map<cl_kernel, std::map<cl_uint, cl_mem>> buffer_arguments_;
     bool muted_ = false;
 };
 

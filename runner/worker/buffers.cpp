@@ -1,10 +1,11 @@
 #include "worker/buffers.hpp"
 
-#include "model/error.hpp"
+#include "model/failure.hpp"
 #include "opencl/limits.hpp"
 #include "opencl/watcher.hpp"
 #include "text/units.hpp"
 
+#include <xxhash.h>
 #include <algorithm>
 #include <bit>
 
@@ -15,11 +16,9 @@ namespace {
 constexpr std::size_t hashed_piece = 4096;
 
 std::vector<std::size_t> hash_pieces(std::span<const std::byte> bytes) {
-    const std::string_view text{reinterpret_cast<const char*>(bytes.data()), bytes.size()};
     std::vector<std::size_t> hashes;
-    for (std::size_t at = 0; at < text.size(); at += hashed_piece) {
-        hashes.push_back(std::hash<std::string_view>{}(text.substr(at, hashed_piece)));
-    }
+    for (std::size_t at = 0; at < bytes.size(); at += hashed_piece)
+        hashes.push_back(XXH3_64bits(&bytes[at], std::min(hashed_piece, bytes.size() - at)));
     return hashes;
 }
 
@@ -33,12 +32,32 @@ std::string argument_text(cl_kernel kernel, cl_uint index) {
 
 }  // namespace
 
+Buffers::Buffers(Session& session, Timeline& timeline, BufferPool& pool, Guards guards,
+                 Outcome& outcome)
+    : session_{&session},
+      pool_{&pool},
+      timeline_{&timeline},
+      guards_{guards},
+      outcome_{&outcome},
+      guards_work_{guards == Guards::both_sides && session.kernel_quirks().guards_work} {
+    if (guards == Guards::both_sides && !guards_work_)
+        outcome.warn(
+            "a write outside a buffer may go unseen: on this driver, a test write did not reach "
+            "its guard");
+    std::erase_if(pool, [](const auto& held) { return held.expired(); });
+    for (const auto& held : pool) {
+        const std::shared_ptr<PooledBuffer> other = held.lock();
+        on_offer_.insert({{other->role, other->memory.bytes(), other->piece_hashes}, held});
+    }
+}
+
 cl_mem Buffers::create(const std::string& name, Role role, std::uint64_t bytes,
                        const void* contents) {
     const bool has_room =
         bytes + 2 * GuardedBuffer::guard_bytes <= session_->device().largest_buffer_bytes;
     const bool guarded = guards_ == Guards::both_sides && has_room;
-    outcome_->guarded = guarded && (entries_.empty() || outcome_->guarded.value_or(false));
+    outcome_->guarded =
+        guarded && guards_work_ && (entries_.empty() || outcome_->guarded.value_or(false));
     if (guards_ == Guards::both_sides && !has_room) {
         outcome_->warn(fmt::format("a buffer of {} leaves the device no room for its guards",
                                    bytes_text(bytes)));
@@ -56,6 +75,7 @@ cl_mem Buffers::create(const std::string& name, Role role, std::uint64_t bytes,
                          std::move(hashes)});
         pool_->push_back(pooled);
     }
+    positions_[pooled->memory.handle()] = entries_.size();
     Entry& entry = entries_.emplace_back(Entry{pooled, name, role});
     if (role == Role::state) {
         entry.parking = std::make_shared<cl::Buffer>();
@@ -74,19 +94,14 @@ cl_mem Buffers::create(const std::string& name, Role role, std::uint64_t bytes,
 
 std::shared_ptr<PooledBuffer> Buffers::take_over(Role role, std::uint64_t bytes,
                                                  const std::vector<std::size_t>& piece_hashes) {
-    std::erase_if(*pool_, [](const auto& held) { return held.expired(); });
     // Where a counter lies in a GPU's cache moves a scan by 1%. Larger state would be slow to swap.
     constexpr std::uint64_t largest_state = 4U << 20U;
     if (role == Role::state && bytes > largest_state) return nullptr;
-    for (const auto& held : *pool_) {
-        std::shared_ptr<PooledBuffer> other = held.lock();
-        if (other->role != role || other->memory.bytes() != bytes ||
-            other->piece_hashes != piece_hashes || find(other->memory.handle()) != nullptr)
-            continue;
-        taken_over_bytes_ += bytes;
-        return other;
-    }
-    return nullptr;
+    const auto [alike, end] = on_offer_.equal_range({role, bytes, piece_hashes});
+    if (alike == end) return nullptr;
+    std::shared_ptr<PooledBuffer> other = on_offer_.extract(alike).mapped().lock();
+    if (other) taken_over_bytes_ += bytes;
+    return other;
 }
 
 void Buffers::claim(const Entry& entry) {
@@ -109,9 +124,8 @@ bool Buffers::any_is_shared() const {
 }
 
 Buffers::Entry* Buffers::find(cl_mem buffer) {
-    const auto found = std::ranges::find(
-        entries_, buffer, [](const Entry& entry) { return entry.memory().handle(); });
-    return found == entries_.end() ? nullptr : &*found;
+    const auto found = positions_.find(buffer);
+    return found == positions_.end() ? nullptr : &entries_[found->second];
 }
 
 void Buffers::note_write(cl_mem buffer, std::uint64_t offset, std::uint64_t bytes) {
@@ -176,12 +190,10 @@ void Buffers::check_guards() {
     for (const Entry& entry : entries_) {
         const auto offset = entry.memory().stray_write();
         if (!offset) continue;
-        throw CaseFailure{Status::wrong,
-                          "a write {} {}: at byte offset {}, and it has {}",
-                          *offset < 0 ? "before the start of" : "past the end of",
+        throw CaseFailure{*offset < 0 ? FailureKind::write_before : FailureKind::write_past,
                           title(entry),
-                          *offset,
-                          counted(entry.memory().bytes(), "byte")};
+                          fmt::format("at byte offset {}, and it has {}", *offset,
+                                      counted(entry.memory().bytes(), "byte"))};
     }
 }
 

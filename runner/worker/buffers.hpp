@@ -8,6 +8,7 @@
 
 #include <memory>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 namespace runner {
@@ -37,12 +38,8 @@ using BufferPool = std::vector<std::weak_ptr<PooledBuffer>>;
 
 class Buffers {
 public:
-    Buffers(Session& session, Timeline& timeline, BufferPool& pool, Guards guards, Outcome& outcome)
-        : session_{&session},
-          pool_{&pool},
-          timeline_{&timeline},
-          guards_{guards},
-          outcome_{&outcome} {}
+    Buffers(Session& session, Timeline& timeline, BufferPool& pool, Guards guards,
+            Outcome& outcome);
 
     /// Null `contents` are zeros, except for an output. `name` may be empty.
     cl_mem create(const std::string& name, Role role, std::uint64_t bytes, const void* contents);
@@ -94,7 +91,13 @@ private:
     Timeline* timeline_;
     Guards guards_;
     Outcome* outcome_;
+    bool guards_work_;
     std::vector<Entry> entries_;
+    std::unordered_map<cl_mem, std::size_t> positions_;  ///< In `entries_`.
+    /// Those of other open cases that this one has not taken over.
+    std::multimap<std::tuple<Role, std::uint64_t, std::vector<std::size_t>>,
+                  std::weak_ptr<PooledBuffer>>
+        on_offer_;
     std::uint64_t taken_over_bytes_ = 0;
     bool launched_ = true;
 };

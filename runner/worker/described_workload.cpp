@@ -278,14 +278,16 @@ void DescribedWorkload::verify() {
         for (auto& [result, differences] : found)
             differences.learn_from(compare(*result, second_poison, nullptr));
     }
+    std::vector<std::string> wrong;
     std::vector<std::string> faults;
     for (const auto& [result, differences] : found) {
-        if (differences.any())
-            faults.push_back(differences.text(
-                layout_.scope.buffers[result->name].name,
-                !std::ranges::all_of(layout_.scope.buffers, &BufferShape::has_init)));
+        if (!differences.any()) continue;
+        wrong.push_back(layout_.scope.buffers[result->name].name);
+        faults.push_back(differences.text(
+            wrong.back(), !std::ranges::all_of(layout_.scope.buffers, &BufferShape::has_init)));
     }
-    if (!faults.empty()) throw CaseFailure{Status::wrong, "{}", joined(faults, "\n")};
+    if (!wrong.empty())
+        throw CaseFailure{FailureKind::wrong_result, wrong.front(), joined(faults, "\n")};
 }
 
 void DescribedWorkload::save() {
@@ -293,7 +295,8 @@ void DescribedWorkload::save() {
     for (const auto& [name, array, reference] : results_) {
         const BufferSpec& spec = description_.buffers[name];
         // What only equals itself is not verified, and the job has not asked for such a result.
-        if (!spec.save.empty() && (outcome_->verified || !checks_)) save_array(spec.save, array);
+        if (!spec.save.empty() && (outcome_->verified || !checks_))
+            save_array(OutputFile{spec.save}, array);
         if (!spec.save.empty() && !outcome_->verified && checks_)
             outcome_->warn(spec.save + " is not written");
         if (array.components() > most_shown) continue;

@@ -1,6 +1,6 @@
 #include "worker/host_arrays.hpp"
 
-#include "model/error.hpp"
+#include "model/failure.hpp"
 #include "worker/buffers.hpp"
 
 #include <clrunner/parallel.hpp>

@@ -34,7 +34,7 @@ void KernelLedger::add(const Timing& timing) {
 void KernelLedger::keep() {
     for (Entry& entry : entries_) {
         entry.launch_counts.push_back(entry.launches);
-        entry.times_ns.push_back(entry.time_ns);
+        entry.facts.times_ns.push_back(entry.time_ns);
     }
 }
 
@@ -45,10 +45,10 @@ void KernelLedger::begin_iteration() {
 std::map<std::string, KernelFacts> KernelLedger::summaries() const {
     std::map<std::string, KernelFacts> all;
     for (const Entry& entry : entries_) {
-        if (entry.times_ns.empty()) continue;
+        if (entry.launch_counts.empty()) continue;
         KernelFacts& facts = all[entry.name] = entry.facts;
         facts.launches = static_cast<std::uint64_t>(std::ceil(median(entry.launch_counts)));
-        facts.median_ns = median(entry.times_ns);
+        facts.median_ns = median(facts.times_ns);
     }
     return all;
 }

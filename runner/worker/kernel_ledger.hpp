@@ -30,7 +30,6 @@ private:
         double launches = 0;
         double time_ns = 0;
         std::vector<double> launch_counts{};
-        std::vector<double> times_ns{};
     };
     struct Known {
         cl::Kernel held;  ///< So that no later kernel gets its handle.

@@ -1,6 +1,6 @@
 #include "worker/memory_budget.hpp"
 
-#include "model/error.hpp"
+#include "model/failure.hpp"
 #include "text/units.hpp"
 
 #include <algorithm>

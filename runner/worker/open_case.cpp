@@ -7,73 +7,65 @@
 namespace runner {
 namespace {
 
-std::unique_ptr<Workload> make_workload(const Task& task, Outcome& outcome, Commons& commons) {
+std::unique_ptr<Workload> make_workload(const Task& task, Outcome& outcome, SharedState& shared) {
     if (task.description)
-        return std::make_unique<DescribedWorkload>(task, outcome, commons.of_trials);
+        return std::make_unique<DescribedWorkload>(task, outcome, shared.of_trials);
     return std::make_unique<PluginWorkload>(task, outcome);
-}
-
-/// A compiler's log can be endless, and its first errors are the ones that matter.
-std::string bounded_reason(const std::string& reason) {
-    constexpr std::size_t longest = 16384;
-    if (reason.empty()) return "the plugin gave no reason";
-    return reason.size() > longest ? reason.substr(0, longest) + "\n[cut short]" : reason;
 }
 
 }  // namespace
 
-Step OpenCase::attempt(const std::function<void(Step&)>& action) {
-    Step step;
+Reply OpenCase::attempt(const std::function<void(Reply&)>& action) {
+    Reply reply;
     try {
-        action(step);
-        return step;
-    } catch (const CaseFailure& failure) {
-        outcome_.status = failure.status();
-        outcome_.reason = bounded_reason(failure.what());
-        step.harmless = failure.harmless;
+        action(reply);
+        return reply;
     } catch (...) {
-        // A description's fault, found before anything had touched the device.
-        step.harmless = !workload_ && describes_;
-        outcome_.reason = bounded_reason(current_error_text());
+        const CaseFailure failure = current_failure();
+        outcome_.fail(failure, stage_);
+        // A description's fault may be found before anything has touched the device.
+        reply.harmless = failure.harmless || (!workload_ && describes_);
     }
-    outcome_.outputs.clear();
-    step.ended = true;
-    step.outcome = outcome_;
-    return step;
+    reply.ended = true;
+    reply.outcome = outcome_;
+    return reply;
 }
 
-Step OpenCase::open(const Task& task, Commons& commons, const std::function<Session&()>& session) {
-    return attempt([&](Step& step) {
+Reply OpenCase::open(const Task& task, SharedState& shared,
+                     const std::function<Session&()>& session) {
+    return attempt([&](Reply& reply) {
         describes_ = task.description.has_value();
-        workload_ = make_workload(task, outcome_, commons);
+        workload_ = make_workload(task, outcome_, shared);
         const MemoryNeed planned = workload_->plan();
-        workload_->set_up(bench_.emplace(task, session(), commons.buffers, planned, outcome_));
-        step.shared_bytes = bench_->buffers().taken_over_bytes();
+        stage_ = Stage::set_up;
+        workload_->set_up(bench_.emplace(task, session(), shared.buffers, planned, outcome_));
+        reply.shared_bytes = bench_->buffers().taken_over_bytes();
         publish(outcome_);
     });
 }
 
-Step OpenCase::sample(const Sampling& sampling) {
-    return attempt([&](Step& step) {
+Reply OpenCase::sample(const Sampling& sampling) {
+    return attempt([&](Reply& reply) {
         const auto start = Clock::now();
         for (std::uint64_t i = 0; i < sampling.count; ++i) {
             iterate(sampling, sampling.verified);
             if (sampling.seconds > 0 && seconds_since(start) >= sampling.seconds) break;
         }
-        step.outcome.phases = bench_->phases().new_samples();
+        reply.outcome.phases = bench_->phases().new_samples();
     });
 }
 
-Step OpenCase::close(const Sampling& sampling) {
-    return attempt([&](Step& step) {
+Reply OpenCase::close(const Sampling& sampling) {
+    return attempt([&](Reply& reply) {
         iterate(sampling, true);
+        stage_ = Stage::save;
         if (!bench_->task().is_trial) workload_->save();
-        step.ended = true;
-        step.outcome = outcome_;
-        step.outcome.status = Status::passed;
-        step.outcome.phases = bench_->phases().summaries();
-        step.outcome.telemetry = summary_of(readings_);
-        step.outcome.kernels = bench_->phases().kernels().summaries();
+        reply.ended = true;
+        reply.outcome = outcome_;
+        reply.outcome.status = Status::passed;
+        reply.outcome.phases = bench_->phases().summaries();
+        reply.outcome.telemetry = summary_of(readings_);
+        reply.outcome.kernels = bench_->phases().kernels().summaries();
     });
 }
 
@@ -82,6 +74,7 @@ void OpenCase::iterate(const Sampling& sampling, bool verified) {
         const auto asked = bench_->task().settings.choice<Affinity>("affinity");
         outcome_.pinned_threads = bench_->session().place_threads(asked);
     };
+    stage_ = Stage::run;
     if (!has_run_) place_threads();
     const bool on_host = bench_->task().device.type == DeviceType::cpu;
     if (sampling.timed && on_host && !first_core_times_) first_core_times_ = core_times();
@@ -110,15 +103,16 @@ void OpenCase::iterate(const Sampling& sampling, bool verified) {
 
 /// A stray write or a changed input is the cause, where a wrong output is only the consequence.
 void OpenCase::verify() {
+    stage_ = Stage::verify;
     Buffers& buffers = bench_->buffers();
     try {
         workload_->verify();
-    } catch (const CaseFailure& failure) {
-        if (failure.status() != Status::wrong) throw;
+    } catch (CaseFailure& failure) {
+        if (failure.status != Status::wrong) throw;
         buffers.check_guards();
-        const std::string changed = buffers.changed_input();
-        if (changed.empty()) throw;
-        throw CaseFailure{Status::wrong, "{}\nThen: {}", changed, failure.what()};
+        if (const std::string changed = buffers.changed_input(); !changed.empty())
+            failure.reason = changed + "\nThen: " + failure.reason;
+        throw;
     }
     buffers.check_guards();
     const std::string changed = buffers.changed_input();
@@ -130,14 +124,14 @@ void OpenCase::verify() {
 
 Planned plan_case(const Task& task) {
     Outcome unused;
-    Commons none;
+    SharedState none;
     const std::unique_ptr<Workload> workload = make_workload(task, unused, none);
     try {
         const MemoryNeed need = workload->plan();
         return {workload->size(), need.device_bytes, ""};
     } catch (const CaseFailure& failure) {
         // A skip is no fault of the config; the case will meet it again and record it.
-        return {workload->size(), 0, failure.status() == Status::skipped ? "" : failure.what()};
+        return {workload->size(), 0, failure.status == Status::skipped ? "" : failure.what()};
     }
 }
 

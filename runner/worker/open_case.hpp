@@ -13,22 +13,22 @@
 namespace runner {
 
 /// What a worker's cases have in common.
-struct Commons {
+struct SharedState {
     BufferPool buffers;
     std::shared_ptr<TrialMemory> of_trials;
 };
 
-/// Any failure ends the case, and becomes the status of the step's outcome.
+/// Any failure ends the case, and becomes the status of the reply's outcome.
 class OpenCase {
 public:
     /// Plans and sets up. `session` opens the device when it is first needed.
-    Step open(const Task& task, Commons& commons, const std::function<Session&()>& session);
-    Step sample(const Sampling& sampling);
+    Reply open(const Task& task, SharedState& shared, const std::function<Session&()>& session);
+    Reply sample(const Sampling& sampling);
     /// Takes a last sample, verifies it, and saves the outputs.
-    Step close(const Sampling& sampling);
+    Reply close(const Sampling& sampling);
 
 private:
-    Step attempt(const std::function<void(Step&)>& action);
+    Reply attempt(const std::function<void(Reply&)>& action);
     void iterate(const Sampling& sampling, bool verified);
     void verify();
 
@@ -38,6 +38,7 @@ private:
     std::optional<CoreTimes> first_core_times_;
     std::vector<Telemetry> readings_;  ///< Each was taken as a timed iteration had ended.
     std::optional<Clock::time_point> last_reading_;
+    Stage stage_ = Stage::plan;
     bool describes_ = false;
     bool has_run_ = false;
 };

@@ -1,6 +1,6 @@
 #include "worker/phase_recorder.hpp"
 
-#include "model/error.hpp"
+#include "model/failure.hpp"
 #include "stats/summary.hpp"
 
 #include <algorithm>
@@ -17,10 +17,10 @@ void PhaseRecorder::begin_iteration(bool keep_samples) {
 
 void PhaseRecorder::end_iteration() {
     if (open_phase_) throw CaseFailure{Status::error, "run() left phase {} open", *open_phase_};
-    if (series_.empty()) throw CaseFailure{Status::error, "run() timed no phase"};
-    if (next_ < series_.size()) {
+    if (phases_.empty()) throw CaseFailure{Status::error, "run() timed no phase"};
+    if (next_ < phases_.size()) {
         throw CaseFailure{Status::error, "run() left out phase {}, which it timed before",
-                          series_[next_].phase.name};
+                          phases_[next_].name};
     }
     timeline_->wait();
     if (keep_samples_) kernels_.keep();
@@ -34,14 +34,14 @@ void PhaseRecorder::begin_phase(const Phase& declared) {
     }
     open_phase_ = declared.name;
     if (!in_iteration_) return;
-    const auto same_name = [&](const Series& known) { return known.phase.name == declared.name; };
-    if (first_iteration_ && std::ranges::none_of(series_, same_name)) series_.push_back({declared});
-    if (next_ >= series_.size() || !same_name(series_[next_])) {
+    const auto same_name = [&](const Phase& known) { return known.name == declared.name; };
+    if (first_iteration_ && std::ranges::none_of(phases_, same_name)) phases_.push_back(declared);
+    if (next_ >= phases_.size() || !same_name(phases_[next_])) {
         throw CaseFailure{Status::error,
                           "phase {} is out of turn: each run() times the same phases, once each",
                           declared.name};
     }
-    PhaseClock& clock = series_[next_].phase.clock;
+    PhaseClock& clock = phases_[next_].clock;
     if (method_.clock == PhaseClock::host) clock = PhaseClock::host;
     needs_command_ = declared.clock == PhaseClock::device;
     before_phase_();
@@ -52,41 +52,34 @@ void PhaseRecorder::end_phase() {
     if (!open_phase_) throw CaseFailure{Status::error, "end_phase() with no phase open"};
     open_phase_.reset();
     if (!in_iteration_) return timeline_->wait();
-    Series& series = series_[next_++];
+    Phase& phase = phases_[next_++];
     const Timing timing = timeline_->end();
-    const bool device_clock = series.phase.clock == PhaseClock::device;
+    const bool device_clock = phase.clock == PhaseClock::device;
     if (needs_command_ && timing.commands == 0) {
-        throw CaseFailure{Status::error, "phase {} enqueued no command", series.phase.name};
+        throw CaseFailure{Status::error, "phase {} enqueued no command", phase.name};
     }
     if (!keep_samples_) return;
     kernels_.add(timing);
-    series.phase.samples_ns.push_back(device_clock ? timing.span_ns : timing.wall_ns);
-    series.command_sums_ns.push_back(timing.command_sum_ns);
-    series.walls_ns.push_back(timing.wall_ns);
-    series.lead_ins_ns.push_back(timing.lead_in_ns);
+    phase.samples_ns.push_back(device_clock ? timing.span_ns : timing.wall_ns);
+    phase.command_sums_ns.push_back(timing.command_sum_ns);
+    phase.walls_ns.push_back(timing.wall_ns);
+    phase.lead_ins_ns.push_back(timing.lead_in_ns);
 }
 
 std::vector<Phase> PhaseRecorder::new_samples() {
-    std::vector<Phase> phases;
-    for (Series& series : series_) {
-        const std::span all{series.phase.samples_ns};
-        const auto fresh = all.subspan(std::exchange(series.handed_out, all.size()));
-        Phase& phase = phases.emplace_back();
-        phase.name = series.phase.name;
-        phase.samples_ns.assign(fresh.begin(), fresh.end());
+    std::vector<Phase> fresh(phases_.size());
+    for (std::size_t i = 0; i < fresh.size(); ++i) {
+        const auto samples = std::span{phases_[i].samples_ns}.subspan(handed_out_);
+        fresh[i].name = phases_[i].name;
+        fresh[i].samples_ns.assign(samples.begin(), samples.end());
     }
-    return phases;
+    if (!fresh.empty()) handed_out_ = phases_.front().samples_ns.size();
+    return fresh;
 }
 
 std::vector<Phase> PhaseRecorder::summaries() const {
-    std::vector<Phase> phases;
-    for (const Series& series : series_) {
-        Phase& phase = phases.emplace_back(series.phase);
-        summarise(phase);
-        phase.command_sum_ns = median(series.command_sums_ns);
-        phase.wall_ns = median(series.walls_ns);
-        phase.lead_in_ns = median(series.lead_ins_ns);
-    }
+    std::vector<Phase> phases = phases_;
+    for (Phase& phase : phases) summarise(phase);
     return phases;
 }
 

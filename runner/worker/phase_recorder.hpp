@@ -37,18 +37,11 @@ public:
     [[nodiscard]] std::vector<Phase> summaries() const;
 
 private:
-    struct Series {
-        Phase phase;
-        std::vector<double> command_sums_ns{};
-        std::vector<double> walls_ns{};
-        std::vector<double> lead_ins_ns{};
-        std::size_t handed_out = 0;
-    };
-
     Timeline* timeline_;
     Method method_;
     std::function<void()> before_phase_;
-    std::vector<Series> series_;
+    std::vector<Phase> phases_;
+    std::size_t handed_out_ = 0;  ///< Samples of each.
     KernelLedger kernels_;
     std::size_t next_ = 0;
     std::optional<std::string> open_phase_;

@@ -1,6 +1,6 @@
 #include "worker/plugin_files.hpp"
 
-#include "model/error.hpp"
+#include "model/failure.hpp"
 #include "text/text.hpp"
 
 namespace runner {
@@ -55,7 +55,7 @@ void PluginFiles::refuse_unread_arrays() const {
     for (const auto& [parameter, found] : inputs_) {
         if (found.data || inspect_byte_file(found.path).offset == 0) continue;
         throw CaseFailure{Status::error,
-                          "the input {} is a NumPy .npy file, and this build of the plugin reads "
+                          "the input {} is a NumPy .npy file, and the plugin reads "
                           "only raw values; write those with array.tofile()",
                           found.asked};
     }
@@ -77,7 +77,7 @@ void PluginFiles::write(const std::string& parameter, const Rows& rows) {
     const Scalar scalar = scalar_named(rows.type);
     const std::string header = data_file_header(output.path, scalar, rows.in_file, rows.width);
     if (!output.file) {
-        output = {output.path, std::make_unique<PartialFile>(output.path), rows.in_file};
+        output = {output.path, std::make_unique<OutputFile>(output.path), rows.in_file};
         output.file->write_at(0, header);
     }
     const std::uint64_t row_bytes = rows.width * ElementType{scalar}.bytes();

@@ -3,6 +3,7 @@
 
 #include "described/npy.hpp"
 #include "model/task.hpp"
+#include "system/output.hpp"
 
 #include <map>
 
@@ -44,7 +45,7 @@ private:
 
     struct Output {
         std::string path;
-        std::unique_ptr<PartialFile> file{};
+        std::unique_ptr<OutputFile> file{};
         std::uint64_t rows = 0;
         std::uint64_t rows_written = 0;
     };

@@ -54,10 +54,8 @@ void PluginHost::serve(clrunner_status (*&slot)(const clrunner_host*, Arguments.
         try {
             Body{}(host, arguments...);
             return CLRUNNER_OK;
-        } catch (const CaseFailure& failure) {
-            return host.note_failure(failure);
         } catch (...) {
-            return host.note_failure({Status::error, "{}", current_error_text()});
+            return host.note_failure(current_failure());
         }
     };
 }
@@ -95,7 +93,7 @@ void PluginHost::serve_case() {
         throw CaseFailure{status_from(status), "{}", required(reason)};
     });
     serve(table_.fail_opencl, [](PluginHost& /*host*/, const char* call, std::int64_t code) {
-        throw CaseFailure{Status::error, "{}", opencl_failure_text(required(call), code)};
+        throw opencl_failure(required(call), code);
     });
     serve(table_.warn,
           [](PluginHost& host, const char* text) { host.outcome_->warn(required(text)); });
@@ -185,7 +183,7 @@ void PluginHost::serve_kernels() {
           [](PluginHost& host, const cl_kernel* kernels, Count count, Count wanted, Count global,
              Count* to) { *to = host.choose_work_group({kernels, count}, wanted, global); });
     serve(table_.note_argument, [](PluginHost& host, cl_kernel kernel, Count index, cl_mem buffer) {
-        host.bench().buffers().note_argument(kernel, static_cast<cl_uint>(index), buffer);
+        host.bench().note_argument(kernel, static_cast<cl_uint>(index), buffer);
     });
     serve(table_.launch, [](PluginHost& host, cl_kernel kernel, Count dimensions,
                             const Count* global, const Count* local) {
@@ -243,11 +241,11 @@ clrunner_status PluginHost::note_failure(const CaseFailure& failure) {
     // The plugin is about to free memory that enqueued commands may still use.
     if (bench_ != nullptr) bench_->timeline().abandon();
     if (!failure_) {
-        failure_ = CaseFailure{failure.status(), "{}", files_.in_the_users_words(failure.what())};
-        failure_->harmless = failure.harmless;
+        failure_ = failure;
+        failure_->reason = files_.in_the_users_words(failure.reason);
     }
-    if (failure.status() == Status::wrong) return CLRUNNER_WRONG;
-    return failure.status() == Status::skipped ? CLRUNNER_SKIPPED : CLRUNNER_ERROR;
+    if (failure.status == Status::wrong) return CLRUNNER_WRONG;
+    return failure.status == Status::skipped ? CLRUNNER_SKIPPED : CLRUNNER_ERROR;
 }
 
 void PluginHost::settle(clrunner_status status) {
@@ -292,9 +290,9 @@ std::uint64_t PluginHost::choose_work_group(std::span<const cl_kernel> kernels,
     auto size = static_cast<std::uint64_t>(integer("work_group_size"));
     if (size == 0) size = fitting_work_group(kernels, device, wanted, global);
     chose("work_group_size", static_cast<std::int64_t>(size));
-    if (const std::uint64_t limit = largest_work_group(kernels, device); size > limit) {
-        throw CaseFailure{Status::skipped,
-                          "work_group_size {} is above this kernel's limit of {} on this device",
+    // A kernel's own limit is left to the driver, which may well run larger groups.
+    if (const std::uint64_t limit = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(); size > limit) {
+        throw CaseFailure{Status::skipped, "work_group_size {} is above this device's limit of {}",
                           size, limit};
     }
     return size;

@@ -1,7 +1,7 @@
 // The runner's side of the plugin interface: the C table, each call of which goes to the bench.
 #pragma once
 
-#include "model/error.hpp"
+#include "model/failure.hpp"
 #include "system/activity.hpp"
 #include "worker/bench.hpp"
 #include "worker/plugin_files.hpp"

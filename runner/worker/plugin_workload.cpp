@@ -11,7 +11,7 @@ PluginWorkload::~PluginWorkload() {
 
 MemoryNeed PluginWorkload::plan() {
     host_.call("the plugin's plan()", plugin_->calls.plan);
-    if (plugin_->calls.interface_version < 2) host_.files().refuse_unread_arrays();
+
     return host_.planned();
 }
 
@@ -19,10 +19,6 @@ void PluginWorkload::set_up(Bench& bench) {
     host_.attach(bench);
     host_.call("the plugin's set_up()", plugin_->calls.set_up, &state_);
     bench_ = &bench;
-    if (plugin_->calls.interface_version < 2) {
-        outcome_->warn(
-            "its buffers have no guards, because the plugin was built for interface version 1");
-    }
 }
 
 void PluginWorkload::save() {

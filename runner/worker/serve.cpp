@@ -70,9 +70,9 @@ public:
             case Request::close: break;
         }
         const auto sampling = body.get<Sampling>();
-        OpenCase& which = cases_.at(sampling.handle);
-        return settled(sampling.handle,
-                       request == Request::sample ? which.sample(sampling) : which.close(sampling));
+        OpenCase& open_case = cases_.at(sampling.handle);
+        return settled(sampling.handle, request == Request::sample ? open_case.sample(sampling)
+                                                                   : open_case.close(sampling));
     }
 
 private:
@@ -93,23 +93,23 @@ private:
     /// Only so that the driver's cache has the programs when another worker needs them.
     void build(const Task& task) {
         const Layout layout{task.description.value(), task.size, task.params};
-        for_each_step(layout.description.steps, [&](const StepSpec& step) {
-            if (step.kind == StepKind::launch)
-                session(task.device).builder().program(program_of(step, layout, &task.settings));
+        for_each_step(layout.description.steps, [&](const StepSpec& reply) {
+            if (reply.kind == StepKind::launch)
+                session(task.device).builder().program(program_of(reply, layout, &task.settings));
         });
     }
 
-    Step open(const Task& task) {
+    Reply open(const Task& task) {
         const std::uint64_t handle = ++opened_;
-        return settled(handle, cases_[handle].open(task, commons_, [&]() -> Session& {
+        return settled(handle, cases_[handle].open(task, shared_, [&]() -> Session& {
             return session(task.device);
         }));
     }
 
-    Step settled(std::uint64_t handle, Step step) {
-        step.handle = handle;
-        if (step.ended) cases_.erase(handle);
-        return step;
+    Reply settled(std::uint64_t handle, Reply reply) {
+        reply.handle = handle;
+        if (reply.ended) cases_.erase(handle);
+        return reply;
     }
 
     /// The supervisor gives a worker one device for all its life.
@@ -118,7 +118,7 @@ private:
     }
 
     std::optional<Session> session_;
-    Commons commons_;
+    SharedState shared_;
     std::map<std::uint64_t, OpenCase> cases_;
     std::uint64_t opened_ = 0;
 };
@@ -130,6 +130,8 @@ int serve() {
     publish_activities(worker_activity);
     prctl(PR_SET_NAME, "runner-worker");
     fcntl(worker_channel, F_SETFD, FD_CLOEXEC);
+    // A wrapper may have kept the terminal as its standard output.
+    dup2(STDERR_FILENO, STDOUT_FILENO);
     // What a plugin printed just before it crashed is worth the most.
     std::setvbuf(stdout, nullptr, _IONBF, 0);
 
@@ -141,7 +143,7 @@ int serve() {
             reply["answer"] =
                 server.answer(request->at("request").get<Request>(), request->at("body"));
         } catch (...) {
-            reply = {{"error", current_error_text()}};
+            reply = {{"error", current_failure().reason}};
         }
         if (!write_all(worker_channel, framed(encode_message(reply)))) return 1;
     }

@@ -40,8 +40,8 @@ ProgramRequest program_of(const StepSpec& launch, const Layout& layout, const Se
     request.link = launch.link;
     request.link_root = description.folder;
     // The job's `build` is about the job's own kernel, and a module has no other way.
-    const bool own_file = settings == nullptr || !launch.source.empty();
-    if (own_file && request.build == Build::source && is_module_path(request.replacement))
+    const bool has_own_source = settings == nullptr || !launch.source.empty();
+    if (has_own_source && request.build == Build::source && is_module_path(request.replacement))
         request.build = Build::spirv;
     return request;
 }
@@ -72,7 +72,7 @@ void StepRunner::bind(ReadyStep& launch) {
         launch.arguments[i].fit(signature->parameters[i],
                                 fmt::format("argument {} of {}", i + 1, spec.name.text));
     }
-    const std::string identity = fmt::format("{} {}", built.program.essence, spec.name.text);
+    const std::string identity = fmt::format("{} {}", built.program.content_hash, spec.name.text);
     kernels_.insert(identity);
     bound_[&launch] = {bench_->kernel(built.program, spec.name.text), identity,
                        signature->required_group};
@@ -99,8 +99,12 @@ void StepRunner::run(std::vector<ReadyStep>& steps) {
         const StepKind kind = step.spec->kind;
         if (kind != StepKind::loop && kind != StepKind::swap) count_.add({1, 0}, 1, *step.spec);
         const auto bytes = [&] { return layout_->scope.buffers[step.buffers[0]].bytes(); };
-        const auto buffer = [&](std::size_t which) { return arrays_->handle(step.buffers[which]); };
-        const auto offset = [&](std::size_t which) { return arrays_->offset(step.buffers[which]); };
+        const auto buffer = [&](std::size_t operand) {
+            return arrays_->handle(step.buffers[operand]);
+        };
+        const auto offset = [&](std::size_t operand) {
+            return arrays_->offset(step.buffers[operand]);
+        };
         if (kind != StepKind::loop) trace_value(kind);
         for (const std::size_t name : step.buffers) trace_value(name);
         switch (kind) {
@@ -151,7 +155,7 @@ void StepRunner::launch(ReadyStep& step) {
                                       extents.local[0] == 0 ? nullptr : extents.local.data(),
                                       step.offset.empty() ? nullptr : extents.offset.data()});
     } catch (const cl::Error&) {
-        step.spec->name.refuse("launching {}: {}", step.spec->name.text, current_error_text());
+        step.spec->name.refuse("launching {}: {}", step.spec->name.text, current_failure().reason);
     }
 }
 
@@ -162,6 +166,7 @@ void StepRunner::set_argument(const ReadyStep& step, cl_kernel kernel, cl_uint i
     const void* value = static_cast<const void*>(&buffer);
     if (argument.kind() == Argument::Kind::buffer) {
         buffer = arrays_->argument(argument.buffer());
+        bench_->note_argument(kernel, index, buffer);
     } else if (argument.kind() == Argument::Kind::local) {
         size = argument.local_bytes(now());
         value = nullptr;
@@ -179,7 +184,7 @@ void StepRunner::set_argument(const ReadyStep& step, cl_kernel kernel, cl_uint i
     if (const cl_int code = clSetKernelArg(kernel, index, size, value); code != CL_SUCCESS) {
         step.spec->arguments[index].at.refuse("argument {} of {}, of {}: {}", index + 1,
                                               step.spec->name.text, counted(size, "byte"),
-                                              opencl_failure_text("clSetKernelArg", code));
+                                              opencl_failure("clSetKernelArg", code).reason);
     }
 }
 

@@ -42,7 +42,7 @@ private:
     void launch(ReadyStep& step);
     void set_argument(const ReadyStep& step, cl_kernel kernel, cl_uint index, Argument& argument);
     void write(ReadyStep& step);
-    [[nodiscard]] Moment now() const { return {variables_, arrays_}; }
+    [[nodiscard]] Bindings now() const { return {variables_, arrays_}; }
     void trace(std::span<const std::byte> bytes);
     void trace_value(const auto& value) { trace(std::as_bytes(std::span{&value, 1})); }
 

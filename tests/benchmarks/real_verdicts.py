@@ -42,8 +42,9 @@ def run_jobs(options: Namespace, folder: Path, jobs: list[Json], *more: str) -> 
     return run
 
 
-def print_contests(options: Namespace, folder: Path, title: str, jobs: list[Json]) -> None:
-    threshold = "0.2" if options.on_gpu else "1"
+def print_verdicts(options: Namespace, folder: Path, title: str, jobs: list[Json],
+                   gpu_threshold: str = "0.2") -> None:
+    threshold = gpu_threshold if options.on_gpu else "1"
     start = time.perf_counter()
     with tempfile.TemporaryDirectory() as out:
         run = run_jobs(options, folder, jobs, "--versus-threshold", threshold, "--out", out)
@@ -69,9 +70,11 @@ def versus(options: Namespace) -> None:
         jobs += [{"plugin": plugin, "build_options": ["", "-DCOPY"], "versus": "build_options",
                   "sizes": [elements + 4096 * i for i in range(trials(options, 25))]}
                  for plugin in ("scan", "dot_prod")]
-        print_contests(options, folder, "versus, unchanged", jobs)
+        print_verdicts(options, folder, "versus, unchanged", jobs)
+        if options.on_gpu:
+            print_verdicts(options, folder, "versus, unchanged, at the default 1%", jobs, "1")
         slowed = churn_job(folder, sizes[:20], old=ROUNDS, new=round(ROUNDS * (1 + percent / 100)))
-        print_contests(options, folder, f"versus, {percent}% more work",
+        print_verdicts(options, folder, f"versus, {percent}% more work",
                        [{**slowed, "versus": "kernel"}])
 
 
@@ -85,7 +88,7 @@ def builds(options: Namespace) -> None:
             job = {"plugin": ["old/accumulate_0.so", f"new/accumulate_{extra}.so"],
                    "sizes": [2**21 + 256 * i for i in range(trials(options, usual))],
                    "params": {"launches": 10}, "versus": "plugin"}
-            print_contests(options, folder, f"two builds, {extra}% more launches", [job])
+            print_verdicts(options, folder, f"two builds, {extra}% more launches", [job])
 
 
 def nightly_jobs(folder: Path, on_gpu: bool, rounds: int) -> list[Json]:

@@ -38,6 +38,45 @@ BOOST_AUTO_TEST_CASE(a_fault_in_a_case_names_the_call_and_the_error) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_group_past_the_reported_limit_is_left_to_the_driver) {
+    variables["FAKE_FAULT"] = "modest_limit";
+    const Json all =
+        records_of("{plugin: transmission, size: 9, params: {work_group_size: [128, 256, 512]}}");
+    BOOST_TEST(ended(all.at(0), "passed"));
+    BOOST_TEST(ended(all.at(1), "skipped", "256 work-items", "allows it 64"));
+    BOOST_TEST(ended(all.at(2), "skipped", "limit of 256"));
+}
+
+BOOST_AUTO_TEST_CASE(guards_that_cannot_see_are_not_claimed) {
+    BOOST_TEST(record_of("{plugin: trouble}")["guarded"] == true);
+    variables["FAKE_FAULT"] = "bounded_access";
+    variables["FAKE_VERSION"] = "2.0";
+    const Json record = record_of("{plugin: trouble}");
+    BOOST_TEST(record["guarded"] == false);
+    BOOST_TEST(mentions(record["warnings"].at(0), "may go unseen"));
+}
+
+BOOST_AUTO_TEST_CASE(the_times_of_a_batch_are_not_given_to_each_kernel) {
+    variables["FAKE_FAULT"] = "batch_times";
+    const Json record = record_of(R"(
+verify: none
+workload:
+  code: kernel void k(global char* x) {}
+  buffers: {x: {type: char, count: 4}}
+  steps: [{count: 3, do: [{launch: k, args: [x, x, {ulong: 0}], global: 1}]}]
+)");
+    BOOST_TEST(record["kernels"]["k"]["launches"] == 3);
+    BOOST_TEST(!record["kernels"]["k"].contains("median_ns"));
+    BOOST_TEST(record["phases"]["kernel"]["median_ns"] == 301500);
+    BOOST_TEST(!record["phases"]["kernel"].contains("command_sum_ns"));
+    BOOST_TEST(!record["phases"]["kernel"].contains("lead_in_ns"));
+}
+
+BOOST_AUTO_TEST_CASE(an_amd_card_is_found_by_its_own_query) {
+    BOOST_TEST(expect(0, "FAKE_FAULT=amd runner devices --json").json()[0]["pci"] ==
+               "0000:c3:02.1");
+}
+
 BOOST_AUTO_TEST_CASE(a_crash_at_exit_is_reported_and_loses_no_result) {
     variables["FAKE_FAULT"] = "exit_crash";
     const Ran ran = expect(0, "runner --set plugin=trouble");
@@ -122,7 +161,8 @@ BOOST_AUTO_TEST_CASE(timestamps_that_are_not_real_give_way_to_the_hosts_clock) {
         BOOST_TEST(all[0]["phases"]["kernel"]["clock"] == "host");
         BOOST_TEST(mentions(all[0]["warnings"][0], "the host's clock", cause));
         BOOST_TEST(ended(all[1], "error", "impossible timestamps", cause));
-        BOOST_TEST((all[2]["phases"]["kernel"]["clock"] == "host" && !all[2].contains("warnings")));
+        BOOST_TEST(all[2]["phases"]["kernel"]["clock"] == "host");
+        BOOST_TEST(!all[2].contains("warnings"));
     }
     BOOST_TEST(
         mentions(expect(0, "runner config.yaml --set clock=auto").out, "timestamps are not real"));

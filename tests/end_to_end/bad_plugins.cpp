@@ -69,11 +69,11 @@ BOOST_AUTO_TEST_CASE(failures_are_listed_and_counted_at_the_end) {
 
 BOOST_AUTO_TEST_CASE(an_expected_failure_keeps_its_status_and_says_when_it_passes) {
     write("c.yaml",
-          "{plugin: trouble, expect_failure: a known bug, params: {act: wrong_until_mended}}");
+          "{plugin: trouble, expect_failure: a known bug, params: {act: wrong_until_fixed}}");
     const Json record = expect(0, "runner c.yaml --json").json()["results"][0];
     BOOST_TEST(ended(record, "wrong"));
     BOOST_TEST(record["expected"] == true);
-    BOOST_TEST(mentions(expect(0, "touch mended; runner c.yaml").out, "now passes", "a known bug"));
+    BOOST_TEST(mentions(expect(0, "touch fixed; runner c.yaml").out, "now passes", "a known bug"));
 }
 
 BOOST_AUTO_TEST_CASE(a_crash_while_planning_refuses_the_config) {
@@ -95,6 +95,8 @@ BOOST_AUTO_TEST_CASE(libraries_that_cannot_be_used_are_named_and_stop_no_other) 
         "lacks_library.so: it cannot be loaded: libfake_driver.so",
         "libfake_driver.so: it is not a clrunner plugin", "text.so: file too short"));
     BOOST_TEST(mentions(refusal("--set plugin=unloadable/newer.so"), "version 99"));
+    BOOST_TEST(
+        mentions(refusal("--set plugin=unloadable/older.so"), "version 1", "build it again"));
 }
 
 BOOST_AUTO_TEST_CASE(the_working_directory_is_not_searched_unasked) {
@@ -107,7 +109,8 @@ BOOST_AUTO_TEST_CASE(the_working_directory_is_not_searched_unasked) {
 
 BOOST_AUTO_TEST_CASE(a_plan_is_applied_once_and_sees_the_seed) {
     const Json record = record_of("{plugin: trouble, size: 10, seed: 5, params: {act: grow}}");
-    BOOST_TEST((record["size"] == 25 && record["outputs"]["size"] == "25"));
+    BOOST_TEST(record["size"] == 25);
+    BOOST_TEST(record["outputs"]["size"] == "25");
     const std::string again = record["reproduce"];
     BOOST_TEST(expect(0, again + " --json").json()["results"][0]["id"] == record["id"]);
 }

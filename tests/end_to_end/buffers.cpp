@@ -46,7 +46,8 @@ BOOST_AUTO_TEST_CASE(a_case_without_guards_says_so) {
 
 BOOST_FIXTURE_TEST_CASE(a_buffer_as_large_as_the_device_allows_still_runs, FakeSandbox) {
     const Json record = record_of("{plugin: trouble, size: 2^24, params: {act: large_buffer}}");
-    BOOST_TEST((ended(record, "passed") && record["guarded"] == false));
+    BOOST_TEST(ended(record, "passed"));
+    BOOST_TEST(record["guarded"] == false);
     BOOST_TEST(mentions(record["warnings"][0], "16.0 MiB", "no room for its guards"));
 }
 
@@ -76,7 +77,8 @@ BOOST_AUTO_TEST_CASE(a_changed_input_is_named) {
 BOOST_AUTO_TEST_CASE(a_buffer_may_be_changed_in_place_or_written_anew) {
     for (const char* way : {"in_place", "rewritten"}) {
         const Json record = use(way);
-        BOOST_TEST((ended(record, "passed") && !record.contains("warnings")), way);
+        BOOST_TEST(ended(record, "passed"), way);
+        BOOST_TEST(!record.contains("warnings"), way);
     }
 }
 
@@ -97,7 +99,8 @@ BOOST_AUTO_TEST_CASE(a_bound_too_wide_for_a_lost_term_is_named_and_the_exact_pas
     BOOST_TEST(mentions(sh("runner check sdk_calls").out, "warning  defaults", "ExactTerms"));
     BOOST_TEST(!use("sums", ", size: 100").contains("warnings"));
     const Json exact = use("exact_sums");
-    BOOST_TEST((ended(exact, "passed") && !exact.contains("warnings")));
+    BOOST_TEST(ended(exact, "passed"));
+    BOOST_TEST(!exact.contains("warnings"));
     BOOST_TEST(ended(use("exact_sums", ", size: 20000" + broken), "wrong", "exact y[1]"));
 }
 

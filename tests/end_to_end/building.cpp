@@ -83,7 +83,7 @@ BOOST_AUTO_TEST_CASE(a_macro_may_name_the_header) {
     BOOST_TEST(ended(run(", build_options: -I \"my inc\""), "wrong"));
 }
 
-BOOST_AUTO_TEST_CASE(an_include_folder_is_beside_the_config_or_else_in_the_working_directory) {
+BOOST_AUTO_TEST_CASE(an_include_folder_is_beside_the_config_and_never_in_the_working_directory) {
     write_kernel("#include \"h.h\"", "proj/k.cl");
     write("proj/job.yaml",
           "{plugin: transmission, size: 1, iterations: 1, kernel: k.cl, build_options: -I inc}");
@@ -91,7 +91,8 @@ BOOST_AUTO_TEST_CASE(an_include_folder_is_beside_the_config_or_else_in_the_worki
         mentions(refusal("proj/job.yaml"), "job.yaml:1:", "-I inc: there is no such folder"));
     write("h.h", "#error a header in the working directory is none of the kernel's");
     write("inc/h.h", "#define STEP 1");
-    BOOST_TEST(ended(records("proj/job.yaml").at(0), "wrong"));
+    BOOST_TEST(mentions(refusal("proj/job.yaml"), "no such folder"));
+    BOOST_TEST(ended(records("proj/job.yaml --set include_root=.").at(0), "wrong"));
     write("proj/inc/h.h", "#define STEP 0");
     const Json record = records("proj/job.yaml").at(0);
     BOOST_TEST(ended(record, "passed"));
@@ -103,7 +104,8 @@ BOOST_AUTO_TEST_CASE(a_required_work_group_is_taken_and_others_are_skipped) {
     const Json all = records_of(
         "{plugin: transmission, size: 1, iterations: 1, kernel: k.cl, "
         "params: {work_group_size: [auto, 16]}}");
-    BOOST_TEST((ended(all[0], "passed") && all[0]["params"]["work_group_size"] == 8));
+    BOOST_TEST(ended(all[0], "passed"));
+    BOOST_TEST(all[0]["params"]["work_group_size"] == 8);
     BOOST_TEST(ended(all[1], "skipped", "reqd_work_group_size(8, 1, 1)", "(16, 1, 1)"));
 }
 
@@ -112,10 +114,12 @@ BOOST_AUTO_TEST_CASE(a_compile_error_is_built_and_printed_once) {
     const std::string out =
         expect(1, "runner --set plugin=transmission --set sizes=1..128 --set kernel=k.cl --out out")
             .out;
-    BOOST_TEST((contains(out, "'STEP'") && out.find("'STEP'") == out.rfind("'STEP'")), out);
+    BOOST_TEST(contains(out, "'STEP'"), out);
+    BOOST_TEST(out.find("'STEP'") == out.rfind("'STEP'"), out);
     const Json all = stored_lines("out");
     BOOST_TEST(ended(all.at(7), "error", "'STEP'"));
-    BOOST_TEST((all[0].contains("log") && !all[7].contains("log")));
+    BOOST_TEST(all[0].contains("log"));
+    BOOST_TEST(!all[7].contains("log"));
 }
 
 BOOST_FIXTURE_TEST_CASE(a_file_that_changes_stops_the_run, FakeSandbox) {

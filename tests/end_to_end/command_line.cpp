@@ -83,7 +83,9 @@ BOOST_AUTO_TEST_CASE(the_results_folder_has_the_promised_fields) {
     BOOST_TEST(run["format"] == 1);
     BOOST_TEST(run["config"]["jobs"][0]["sizes"] == Json::array({1024}));
     BOOST_TEST(run["drivers"]["fake-gpu0"]["driver"] == "1.0");
-    BOOST_TEST((run.contains("host") && run.contains("runner_version") && run.contains("started")));
+    BOOST_TEST(run.contains("host"));
+    BOOST_TEST(run.contains("runner_version"));
+    BOOST_TEST(run.contains("started"));
 
     const Json record = stored_lines("out").at(0).flatten();
     const Json promised = Json::parse(R"({
@@ -137,8 +139,8 @@ BOOST_AUTO_TEST_CASE(a_sweep_marks_its_fastest_case) {
         - {plugin: transmission, size: 9, params: {work_group_size: [16, 32]}})");
     const std::string tied = expect(0, "runner c.yaml --no-peak").out;
     BOOST_TEST(
-        (mentions(tied, "200 us", "2 are too close to tell; try --versus params.work_group_size") &&
-         !contains(tied, "* fastest")));
+        mentions(tied, "200 us", "2 are too close to tell; try --versus params.work_group_size"));
+    BOOST_TEST(!contains(tied, "* fastest"));
     const std::string out =
         expect(0, "touch slow-once; FAKE_SLOW_GROUP=32 runner c.yaml --no-peak").out;
     BOOST_TEST(mentions(out, "* fastest of 3"));

@@ -28,7 +28,8 @@ BOOST_AUTO_TEST_CASE(json_has_the_ratio_and_its_interval) {
     const Json phase = expect(1, "runner compare day* day4 --json").json()["phases"][0];
     BOOST_TEST(phase["verdict"] == "slower");
     BOOST_TEST(phase["old_runs"] == 3);
-    BOOST_TEST((phase["interval"][0] < 1.5 && phase["interval"][1] > 1.5));
+    BOOST_TEST(phase["interval"][0] < 1.5);
+    BOOST_TEST(phase["interval"][1] > 1.5);
 }
 
 BOOST_AUTO_TEST_CASE(a_time_near_the_clocks_tick_gets_no_absurd_interval) {
@@ -66,7 +67,7 @@ BOOST_AUTO_TEST_CASE(a_baseline_measures_a_suspect_again_before_it_blames_it) {
         mentions(expect(0, "runner report fluke").out, R"("exitCode":0)", R"("verdict":"OK: )"));
 }
 
-BOOST_AUTO_TEST_CASE(a_history_is_red_until_it_is_mended_or_accepted) {
+BOOST_AUTO_TEST_CASE(a_history_fails_until_it_is_fixed_or_accepted) {
     write("c.yaml", "{plugin: transmission, size: 9, iterations: 3}");
     // Host copies are timed for real, and so left out.
     const auto night = [&](int code, int kernel_us) {
@@ -94,6 +95,50 @@ BOOST_AUTO_TEST_CASE(an_unfinished_night_is_continued) {
     expect(1, night + " --max-time 0.001ms --require-complete");
     expect(0, night);
     BOOST_TEST(entries_of("h").size() == 1U);
+}
+
+BOOST_AUTO_TEST_CASE(an_unfinished_night_of_another_config_blocks_no_later_one) {
+    const std::string night = "runner --set plugin=trouble --history h --resume";
+    expect(2, night + " --max-time 0.001ms");
+    BOOST_TEST(mentions(expect(0, night + " --set size=2").err, "a new night begins"));
+    BOOST_TEST(entries_of("h").size() == 2U);
+}
+
+BOOST_AUTO_TEST_CASE(deleting_nights_accepts_nothing) {
+    const std::string night = "runner --set plugin=trouble --history h ";
+    const std::string keep_one = "rm -r $(ls -d h/* | head -n -1); ";
+    expect(0, "for i in 1 2 3; do " + night + "--set sizes=1..2; done");
+    for (int i = 0; i < 4; ++i)
+        BOOST_TEST(mentions(expect(1, keep_one + night).out, "FAILED: 1 case gone"));
+    expect(0, "runner accept h; " + night + "; " + keep_one + night);
+}
+
+BOOST_AUTO_TEST_CASE(a_night_keeps_its_own_threshold) {
+    const std::string night =
+        "runner --set plugin=transmission --set size=9 --history h --threshold 5000";
+    expect(0, "for i in 1 2 3; do " + night + "; done; for i in 1 2 3; do FAKE_KERNEL_NS=500000 " +
+                  night + "; done");
+    expect(0, "runner history h");
+    expect(1, "runner history h --threshold 50");
+    BOOST_TEST(!contains(expect(0, "runner report h --format junit").out, "<failure"));
+    BOOST_TEST(mentions(expect(0, "runner report h").out, R"("findings":[])"));
+}
+
+BOOST_AUTO_TEST_CASE(resuming_without_an_option_keeps_what_it_found) {
+    const std::string run = "runner --set plugin=transmission --set size=9 ";
+    expect(0, run + "--out old");
+    expect(1, "FAKE_KERNEL_NS=200000 " + run + "--out new --baseline old");
+    BOOST_TEST(mentions(expect(1, run + "--out new --resume").out, "FAILED: 1 case slower"));
+}
+
+BOOST_AUTO_TEST_CASE(another_way_to_measure_is_reported) {
+    expect(0,
+           "runner --set plugin=trouble --out old; runner --set plugin=trouble --out new --set "
+           "warmup=0 "
+           "--set verify=every --set guards=none --set affinity=none --set seed=7 --wrap env");
+    BOOST_TEST(mentions(expect(0, "runner compare old new").out, "warmup: 1 -> 0",
+                        "verify: last -> every", "guards: both_sides -> none",
+                        "affinity: apart -> none", "seed: 1 -> 7", "wrap: none -> env"));
 }
 
 BOOST_AUTO_TEST_CASE(a_rebuilt_driver_or_another_environment_is_named) {

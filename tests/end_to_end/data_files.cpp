@@ -27,18 +27,18 @@ BOOST_AUTO_TEST_CASE(each_plugin_reads_and_writes_numpys_format) {
     BOOST_TEST(
         outputs("", "scan --set 'params={type: i64, input: longs.npy, output: o.npy}'")["last"] ==
         "-1");
-    BOOST_TEST((mentions(read_file("o.npy"), "'<i8'", "(3,)") &&
-                read_values<std::int64_t>("o.npy").at(17) == -2));
+    BOOST_TEST(mentions(read_file("o.npy"), "'<i8'", "(3,)"));
+    BOOST_TEST(read_values<std::int64_t>("o.npy").at(17) == -2);
     BOOST_TEST(
         outputs("",
                 "dot_prod --set 'params={input_a: floats.npy, input_b: floats.bin, output: o.npy}'")
             ["dot"] == "1240");
-    BOOST_TEST((mentions(read_file("o.npy"), "'<f4'", "(1,)") &&
-                read_values<float>("o.npy").back() == 1240));
+    BOOST_TEST(mentions(read_file("o.npy"), "'<f4'", "(1,)"));
+    BOOST_TEST(read_values<float>("o.npy").back() == 1240);
     BOOST_TEST(outputs("", "merklize --set 'params={input: floats.npy, output: o.npy}'") ==
                outputs("", "merklize --set params.input=floats.bin"));
-    BOOST_TEST(
-        (mentions(read_file("o.npy"), "'|u1'", "(2, 32)") && fs::file_size("o.npy") == 128 + 64));
+    BOOST_TEST(mentions(read_file("o.npy"), "'|u1'", "(2, 32)"));
+    BOOST_TEST(fs::file_size("o.npy") == 128 + 64);
     expect(0,
            "runner --set plugin=transmission --set 'params={input: floats.npy, output: o.bin}'; "
            "cmp o.bin floats.bin");

@@ -26,6 +26,28 @@ BOOST_FIXTURE_TEST_CASE(each_case_has_a_wrapper_whose_ending_counts, FakeSandbox
     BOOST_TEST(mentions(refusal(run + "'no-such-tool -x'"), "no such command"));
 }
 
+BOOST_FIXTURE_TEST_CASE(each_side_has_its_own_log_and_its_own_wrapper, FakeSandbox) {
+    const std::string run =
+        "--set plugin=trouble --set 'params.act=[pass, chatter]' --versus params.act --set "
+        "iterations=1 ";
+    const Json shared = records(run);
+    BOOST_TEST(!shared.at(0).contains("log"));
+    BOOST_TEST(mentions(shared.at(1)["log"], "status"));
+    BOOST_TEST(column(records(run + "--wrap env --set fail_on_log=status"), "/status") ==
+               "passed error");
+    write("tool", "\"$@\"; exit 9");
+    BOOST_TEST(column(records(run + "--wrap 'sh tool'"), "/failure/kind") == "wrapper wrapper");
+}
+
+BOOST_FIXTURE_TEST_CASE(too_much_constant_memory_is_reported_with_both_figures, Sandbox) {
+    write("c.yaml", R"(workload:
+  code: "kernel void first(constant int* table, global int* y) { y[0] = table[0]; }"
+  buffers: {table: {type: int, count: 32768, init: 7}, y: {type: int, count: 1, expect: 7}}
+  steps: [{launch: first, args: [table, y], global: 1}])");
+    BOOST_TEST(ended(records("c.yaml --wrap oclgrind").at(0), "skipped", "131072 bytes of constant",
+                     "65536"));
+}
+
 BOOST_FIXTURE_TEST_CASE(oclgrind_is_the_device_of_its_worker, Sandbox) {
     expect(
         0,
@@ -34,7 +56,8 @@ BOOST_FIXTURE_TEST_CASE(oclgrind_is_the_device_of_its_worker, Sandbox) {
         "saxpy.yaml --set size=64 --set iterations=1 --set guards=none --set 'kernel=[saxpy.cl, "
         "stray.cl]' "
         "--wrap 'oclgrind --data-races' --set 'fail_on_log=Invalid (read|write)'");
-    BOOST_TEST((ended(all.at(0), "passed") && all[0]["device"]["platform"] == "Oclgrind"));
+    BOOST_TEST(ended(all.at(0), "passed"));
+    BOOST_TEST(all[0]["device"]["platform"] == "Oclgrind");
     BOOST_TEST(ended(all.at(1), "error", "Invalid read"));
 }
 
@@ -44,15 +67,16 @@ BOOST_FIXTURE_TEST_CASE(a_crash_has_a_backtrace, FakeSandbox) {
             .out;
     const Json all = stored_lines("o");
     BOOST_TEST(mentions(all[0]["backtrace"].dump() + out, "Trouble::run", "in trouble.so", "#0 "));
-    BOOST_TEST(
-        (mentions(all[1]["backtrace"].dump(), "abort in libc") && !all[2].contains("backtrace")));
+    BOOST_TEST(mentions(all[1]["backtrace"].dump(), "abort in libc"));
+    BOOST_TEST(!all[2].contains("backtrace"));
 }
 
 BOOST_FIXTURE_TEST_CASE(a_line_of_output_can_fail_its_case_alone, FakeSandbox) {
     const std::string run =
         "--set plugin=trouble --set 'params.act=[complain, chatter]' --set fail_on_log=";
     const Json all = records(run + R"('validation: \w+ \d')");
-    BOOST_TEST((ended(all.at(0), "error", "validation: error 7") && ended(all.at(1), "passed")));
+    BOOST_TEST(ended(all.at(0), "error", "validation: error 7"));
+    BOOST_TEST(ended(all.at(1), "passed"));
     BOOST_TEST(mentions(refusal(run + "'a(b'"), "not a regular expression"));
 }
 

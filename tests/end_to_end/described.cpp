@@ -53,8 +53,9 @@ BOOST_AUTO_TEST_CASE(every_kind_of_step) {
             " {launch: set, args: [out, 't + v[0]', 2], global: 2}]}",
             "verify: every");
     BOOST_TEST(ended(looped, "passed"));
-    BOOST_TEST((looped["kernels"]["halve"]["launches"] == 5 &&
-                looped["kernels"]["set"]["median_ns"] > 0 && looped["outputs"]["out"] == "5,5"));
+    BOOST_TEST(looped["kernels"]["halve"]["launches"] == 5);
+    BOOST_TEST(looped["kernels"]["set"]["median_ns"] > 0);
+    BOOST_TEST(looped["outputs"]["out"] == "5,5");
     BOOST_TEST(ended(run("a: {type: short3, count: 900, expect: 7}, b: {type: short3, count: 900, "
                          "expect: 'i + 7 * 3'}, c: {type: short, count: 3600, expect: 7},"
                          " total: {type: int, count: 1, expect: 2700 * 7}",
@@ -116,15 +117,17 @@ BOOST_AUTO_TEST_CASE(a_reference_that_is_the_same_proves_nothing) {
     const Json all = records_of(config(
         "x: {type: float, count: 8, init: random, expect: reference}", doubling,
         fmt::format("  reference: [{}]\nkernel: ['', copy.cl, other.cl, broken.cl]", doubling)));
-    BOOST_TEST(
-        (all[0]["verified"] == false && all[1]["verified"] == false && all[2]["verified"] == true));
+    BOOST_TEST(all[0]["verified"] == false);
+    BOOST_TEST(all[1]["verified"] == false);
+    BOOST_TEST(all[2]["verified"] == true);
     BOOST_TEST(ended(all[3], "wrong", "8 of 8"));
 }
 
 BOOST_AUTO_TEST_CASE(only_a_verified_result_is_saved_unless_none_is_asked_for) {
     const std::string buffer = "x: {type: float, init: [1, 2], expect: [2, 4], save: x.bin}";
     const std::string step = "{launch: scale, args: [x, 3], global: 2}";
-    BOOST_TEST((ended(run(buffer, step), "wrong") && !fs::exists("x.bin")));
+    BOOST_TEST(ended(run(buffer, step), "wrong"));
+    BOOST_TEST(!fs::exists("x.bin"));
     write("c.yaml", config(buffer, step, "verify: none"));
     BOOST_TEST(mentions(expect(0, "runner c.yaml --out o").out, "1 passed (1 unverified)"));
     BOOST_TEST(read_values<float>("x.bin") == (std::vector<float>{3, 6}));
@@ -184,9 +187,9 @@ BOOST_AUTO_TEST_CASE(reproduce_runs_that_case_alone_from_anywhere) {
         const Json again =
             sh("mkdir -p far; cd far; " + record["reproduce"].get<std::string>() + " --json")
                 .json()["results"];
-        BOOST_TEST((again.size() == 1 && again[0]["id"] == record["id"] &&
-                    again[0]["reason"] == record["reason"]),
-                   record["reproduce"]);
+        BOOST_TEST(again.size() == 1U, record["reproduce"]);
+        BOOST_TEST(again[0]["id"] == record["id"], record["reproduce"]);
+        BOOST_TEST(again[0]["reason"] == record["reason"], record["reproduce"]);
     }
 }
 
@@ -195,8 +198,8 @@ BOOST_AUTO_TEST_CASE(verbose_and_kept_builds_show_the_inside) {
     write("c.yaml", config("x: {type: int, expect: [1]}", "{launch: speak, args: [x], global: 1}",
                            "  defines: {TWICE: 2 * 21}"));
     const std::string plain = expect(0, "runner c.yaml").out;
-    BOOST_TEST((mentions(plain, "the compiler warned; --verbose", "printed some output") &&
-                !contains(plain, "speaks")));
+    BOOST_TEST(mentions(plain, "the compiler warned; --verbose", "printed some output"));
+    BOOST_TEST(!contains(plain, "speaks"));
     BOOST_TEST(mentions(expect(0, "runner c.yaml --verbose --keep-builds kept").out, "mind this",
                         "the kernel speaks", "speak: 1 launch"));
     BOOST_TEST(mentions(expect(0, "test -s kept/k-*.bin; cat kept/k-*.cl kept/k-*.log").out,
@@ -210,10 +213,12 @@ BOOST_AUTO_TEST_CASE(new_from_writes_a_config_that_runs) {
           "  size_t at = get_global_id(0); if (at < n) null[at] = a[at] + i * SCALE; }");
     expect(0, "mkdir sub; runner new sub/e --from 'my: kernels/e.cl'");
     const Json record = records("sub/e.yaml").at(0);
-    BOOST_TEST((ended(record, "passed") && record["verified"] == false), record.dump());
+    BOOST_TEST(ended(record, "passed"), record.dump());
+    BOOST_TEST(record["verified"] == false, record.dump());
     BOOST_TEST(mentions(refusal("new sub/e --from k.cl"), "already exists"));
     write("bad.cl", "kernel void k() { oops; }");
-    BOOST_TEST((mentions(refusal("new bad --from bad.cl"), "oops") && !fs::exists("bad.yaml")));
+    BOOST_TEST(mentions(refusal("new bad --from bad.cl"), "oops"));
+    BOOST_TEST(!fs::exists("bad.yaml"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -49,7 +49,8 @@ constexpr const char* quickly = " --set size=2^10 --set iterations=1 --set min_d
 BOOST_AUTO_TEST_CASE(the_shipped_configs_run) {
     const Ran ran = expect(
         0, fmt::format("for c in \"$SOURCE\"/configs/*.yaml; do runner \"$c\"{}; done", quickly));
-    BOOST_TEST((contains(ran.err, "passed") && !contains(ran.err, "skipped")), ran.err);
+    BOOST_TEST(contains(ran.err, "passed"), ran.err);
+    BOOST_TEST(!contains(ran.err, "skipped"), ran.err);
 }
 
 BOOST_AUTO_TEST_CASE(the_example_configs_run) {
@@ -117,9 +118,8 @@ BOOST_FIXTURE_TEST_CASE(the_nightly_recipe_finds_the_commit_that_slowed_a_driver
             .out == "");
     const std::string mail =
         expect(0, commit + "commit 100002; commit 150000; commit 150001; sh night.sh").out;
-    BOOST_TEST((mail.starts_with("FAILED: ") &&
-                mentions(mail, "1.500x", "is the first bad commit", "takes 150000")),
-               mail);
+    BOOST_TEST(mail.starts_with("FAILED: "), mail);
+    BOOST_TEST(mentions(mail, "1.500x", "is the first bad commit", "takes 150000"), mail);
     BOOST_TEST(
         expect(0, "runner accept results >/dev/null; rm -r good; sh night.sh; test -s report.html")
             .out == "");
@@ -178,8 +178,8 @@ BOOST_AUTO_TEST_CASE(links_lead_somewhere_in_the_checkout_and_once_installed) {
              ++found) {
             const fs::path target =
                 found->length(1) > 0 ? page.parent_path() / found->str(1) : page;
-            BOOST_TEST((fs::exists(target) &&
-                        (found->length(2) == 0 || anchors_of(target).contains(found->str(2)))),
+            BOOST_TEST(fs::exists(target), page << ": " << found->str());
+            BOOST_TEST((found->length(2) == 0 || anchors_of(target).contains(found->str(2))),
                        page << ": " << found->str());
         }
     }

@@ -21,9 +21,9 @@ BOOST_AUTO_TEST_CASE(each_passes_and_its_broken_twin_is_wrong) {
         const std::string run =
             shell_word(stem.string() + ".yaml") + " --no-peak --set iterations=1";
         const Json good = records(run + " --set 'build=[source, spirv]'");
-        BOOST_TEST(
-            (good.size() >= 6 && all_passed(good, good.size()) && good[0]["verified"] == true),
-            good.dump(1));
+        BOOST_TEST(good.size() >= 6U, good.dump(1));
+        BOOST_TEST(all_passed(good, good.size()), good.dump(1));
+        BOOST_TEST(good[0]["verified"] == true, good.dump(1));
         write("twin.cl", replaced(read_file(stem.string() + ".cl"), right, broken));
         const Json bad = records(run + " --set kernel=twin.cl");
         BOOST_TEST(bad.size() == good.size() / 2);

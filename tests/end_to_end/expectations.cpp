@@ -37,15 +37,26 @@ BOOST_AUTO_TEST_CASE(every_outcome_is_the_same_in_the_table_and_in_reports) {
             const std::string table =
                 expect(code, "rm -rf o; touch broken; runner c.yaml --out o --no-peak").out;
             const std::string markdown = expect(0, "runner report o --format markdown").out;
-            BOOST_TEST((mentions(table, word) && mentions(markdown, word)));
+            BOOST_TEST(mentions(table, word));
+            BOOST_TEST(mentions(markdown, word));
             BOOST_TEST(contains(markdown, fmt::format("**{}**:", word)) == (code == 1));
             BOOST_TEST(trimmed(expect(0,
                                       "runner report o --format junit | xmllint --xpath "
                                       "'name(//testcase/*[@message])' -")
                                    .out) == junit);
-            expect(0, "runner report o --out known.yaml; touch broken; runner c.yaml --no-peak");
+            expect(0,
+                   "runner report o --format expectations >known.yaml; touch broken; runner c.yaml "
+                   "--no-peak");
         }
     }
+}
+
+BOOST_AUTO_TEST_CASE(an_entry_that_a_report_writes_matches_only_its_own_id) {
+    const std::string run =
+        "runner --set plugin=trouble --set params.act=wrong --set expectations=known.yaml ";
+    expect(1, "touch known.yaml; " + run + "--set 'name=a*[b]' --out o");
+    expect(0, "runner report o --out known.yaml; " + run + "--set 'name=a*[b]'");
+    expect(1, run + "--set name=axb");
 }
 
 BOOST_AUTO_TEST_CASE(each_retry_is_an_attempt) {
@@ -54,7 +65,8 @@ BOOST_AUTO_TEST_CASE(each_retry_is_an_attempt) {
            "retries=2 --out o");
     const Json lines = stored_lines("o");
     BOOST_TEST(column(lines, "/status") == "wrong passed wrong wrong wrong");
-    BOOST_TEST((column(lines, "/attempt") == "1 2 1 2 3" && lines[1]["flaky"] == true));
+    BOOST_TEST(column(lines, "/attempt") == "1 2 1 2 3");
+    BOOST_TEST(lines[1]["flaky"] == true);
 }
 
 BOOST_AUTO_TEST_CASE(the_first_match_counts_and_an_idle_entry_is_reported) {

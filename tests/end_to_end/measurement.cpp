@@ -79,7 +79,7 @@ BOOST_FIXTURE_TEST_CASE(the_work_group_follows_the_kernels_multiple_and_limit, F
         records_of("{plugin: transmission, size: 9, params: {work_group_size: [auto, 200, 201]}}");
     BOOST_TEST(all[0]["params"]["work_group_size"] == 192);
     BOOST_TEST(ended(all[1], "passed"));
-    BOOST_TEST(ended(all[2], "skipped", "201", "limit of 200"));
+    BOOST_TEST(ended(all[2], "skipped", "201", "allows it 200"));
 }
 
 BOOST_FIXTURE_TEST_CASE(what_the_device_cannot_do_is_skipped, FakeSandbox) {

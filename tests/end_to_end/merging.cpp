@@ -33,6 +33,28 @@ BOOST_AUTO_TEST_CASE(strangers_are_named) {
     BOOST_TEST(mentions(refusal("merge s1 s1 --out all"), "both shard 1"));
 }
 
+BOOST_AUTO_TEST_CASE(another_condition_or_first_side_makes_another_run) {
+    const auto refuses = [&](const std::string& one, const std::string& other) {
+        const std::string run =
+            "runner --set plugin=transmission --set sizes=1..64 --set iterations=1 --no-peak ";
+        expect(0, "rm -rf a b; " + run + one + " --shard 1/2 --out a; " + run + other +
+                      " --shard 2/2 --out b");
+        BOOST_TEST(mentions(refusal("merge a b --out all"), "another config"));
+        expect(2, run + other + " --shard 1/2 --out a --resume");
+    };
+    refuses("--set 'where=size < 8'", "--set 'where=size > 8'");
+    refuses("--set 'cache=[warm, cold]' --versus cache",
+            "--set 'cache=[cold, warm]' --versus cache");
+}
+
+BOOST_AUTO_TEST_CASE(a_shard_that_was_not_judged_is_a_gap) {
+    Json info = Json::parse(read_file("s2/run.json"));
+    info.erase("judgement");
+    write("s2/run.json", info.dump());
+    BOOST_TEST(mentions(refusal("merge s1 s2 s3 --out all"), "before it was judged"));
+    BOOST_TEST(mentions(expect(0, "runner report s2 --format md").out, "FAILED"));
+}
+
 BOOST_AUTO_TEST_CASE(an_empty_shard_is_fine) {
     expect(0, "for i in 1 2; do runner c.yaml --set size=1 --shard $i/2 --out e$i; done");
     BOOST_TEST(stored_lines("e2").empty());

@@ -107,8 +107,8 @@ BOOST_AUTO_TEST_CASE(chunks_of_any_size_give_the_same_root) {
         BOOST_TEST(roots.try_emplace(record["size"], record["outputs"]).first->second ==
                    record["outputs"]);
         const bool chunks = record["params"]["overlap"] == "chunks";
-        BOOST_TEST((record["phases"].contains("end_to_end") == chunks &&
-                    record["phases"].size() == (chunks ? 1U : 3U)));
+        BOOST_TEST(record["phases"].contains("end_to_end") == chunks);
+        BOOST_TEST(record["phases"].size() == (chunks ? 1U : 3U));
     }
     expect_passes(
         "- {plugin: merklize, size: 2^19, params: {overlap: chunks, chunk_size: 2^16, host_memory: "
@@ -162,7 +162,8 @@ BOOST_AUTO_TEST_CASE(a_failure_in_the_middle_of_the_pipeline_costs_only_its_case
     const Json all = records_of(
         R"({defaults: {plugin: merklize, iterations: 1, kernel: k.cl, params: {variant: per_level, overlap: chunks, chunk_size: 256, input: leaves.bin}},
         jobs: [{build_options: -DFAR=0, params: {output: tree.bin}}, {build_options: "-DFAR=1L<<40"}, {kernel: ""}]})");
-    BOOST_TEST((ended(all.at(0), "wrong", "slot 1724 is") && read_file("tree.bin") == "yesterday"));
+    BOOST_TEST(ended(all.at(0), "wrong", "slot 1724 is"));
+    BOOST_TEST(read_file("tree.bin") == "yesterday");
     BOOST_TEST((all.at(1)["status"] == "crashed" || all.at(1)["status"] == "error"));
     BOOST_TEST(ended(all.at(2), "passed"));
 }

@@ -32,9 +32,9 @@ BOOST_AUTO_TEST_CASE(each_has_its_label_its_library_and_its_variables) {
     BOOST_TEST(column(all, "/id") ==
                "transmission/9/source/Old-gpu0 transmission/9/source/new-1-gpu0");
     BOOST_TEST(column(all, "/phases/kernel/median_ns") == "100000 125000");
-    BOOST_TEST((all[1]["device"]["env"]["Its_Own"] == "a b'c" &&
-                !all[1]["device"]["env"].contains("SECRET") &&
-                !all[0]["device"]["env"].contains("Its_Own")));
+    BOOST_TEST(all[1]["device"]["env"]["Its_Own"] == "a b'c");
+    BOOST_TEST(!all[1]["device"]["env"].contains("SECRET"));
+    BOOST_TEST(!all[0]["device"]["env"].contains("Its_Own"));
     BOOST_TEST(mentions(sh("runner compare o --across device").out, "1.25x", "Its_Own"));
     BOOST_TEST(column(records("c.yaml --driver new-1"), "/device/label") == "new-1-gpu0");
     BOOST_TEST(column(records("c.yaml --set 'exclude={driver: Old}'"), "/device/label") ==
@@ -64,8 +64,8 @@ BOOST_AUTO_TEST_CASE(versus_pairs_their_devices_in_order) {
     variables["FAKE_DEVICES"] = "2";
     const Json all = records("c.yaml --versus driver --device all --shard 1/2");
     BOOST_TEST(column(all, "/device/label") == "Old-gpu0 new-1-gpu0");
-    BOOST_TEST((all[1]["versus"]["value"] == "new-1" &&
-                all[1]["versus"]["phases"]["kernel"]["ratio"] == 1.25));
+    BOOST_TEST(all[1]["versus"]["value"] == "new-1");
+    BOOST_TEST(all[1]["versus"]["phases"]["kernel"]["ratio"] == 1.25);
     expect(1, "runner c.yaml --versus driver --fail-slower --parallel-devices");
 }
 

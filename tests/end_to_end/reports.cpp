@@ -23,18 +23,18 @@ struct TwoNights : Sandbox {
 
 BOOST_FIXTURE_TEST_SUITE(reports, TwoNights)
 
-BOOST_AUTO_TEST_CASE(junit_is_well_formed_and_counts_a_regression) {
+BOOST_AUTO_TEST_CASE(junit_is_well_formed_and_fails_only_what_the_run_failed) {
     expect(0, "runner report day2 day1 --out r.xml");
     const auto query = [&](const std::string& path) {
         return std::string{
             trimmed(expect(0, "xmllint --xpath " + shell_word(path) + " r.xml").out)};
     };
-    BOOST_TEST(query("concat(/*/@tests, /*/@failures, /*/@errors, sum(//@skipped))") == "5211");
+    BOOST_TEST(query("concat(/*/@tests, /*/@failures, /*/@errors, sum(//@skipped))") == "5111");
     // Jenkins refuses it there.
     BOOST_TEST(query("count(/*/@skipped)") == "0");
     BOOST_TEST(query("count(/testsuites/testsuite/testcase)") == "5");
-    BOOST_TEST(mentions(query("string(//testcase[contains(@name, '/2/')]/failure)"),
-                        "slower: kernel 2.00x"));
+    BOOST_TEST(mentions(query("string(//testcase[contains(@name, '/2/')]/system-out)"),
+                        "against earlier runs, slower: kernel 2.00x"));
     BOOST_TEST(mentions(query("string(//testcase[contains(@name, '/3/')]/failure)"),
                         "</script><b>&\"]]>\uFFFD\uFFFD[31m", "runner --set plugin=scan"));
 }
@@ -69,7 +69,8 @@ BOOST_AUTO_TEST_CASE(markdown_fits_github_with_each_cause_once_and_first) {
     records.push_back(made_failure(40'000, Status::wrong, "a lone fault"));
     store(made_run(3, records));
     const std::string summary = report("day3 --format markdown");
-    BOOST_TEST((summary.size() <= 1U << 20U && contains(summary, "Left out")));
+    BOOST_TEST(summary.size() <= 1U << 20U);
+    BOOST_TEST(contains(summary, "Left out"));
     const std::string comment = report("day3 --format markdown --max-bytes 65536");
     BOOST_TEST(comment.size() <= 65536U);
     BOOST_TEST(mentions(comment, "FAILED", "no build", "scan/30009/", "a lone fault", "Left out"));
@@ -82,7 +83,17 @@ BOOST_AUTO_TEST_CASE(markdown_says_when_a_run_that_passed_falls_short_of_earlier
     BOOST_TEST(
         report("day1 day3 --format md")
             .starts_with(
-                "## clrunner: OK: 2 cases: 2 passed; but against earlier runs, 1 case vanished\n"));
+                "## clrunner: OK: 2 cases: 2 passed; but against earlier runs, 1 case gone\n"));
+}
+
+BOOST_AUTO_TEST_CASE(failures_of_two_jobs_are_two_causes) {
+    std::vector<Record> records{made_failure(1, Status::wrong, "out[0] is 1"),
+                                made_failure(2, Status::wrong, "out[7] is 1"),
+                                made_failure(3, Status::wrong, "out[31] is 1")};
+    records[2].name = "other";
+    store(made_run(3, records));
+    BOOST_TEST(mentions(report("day3 --format md"), "    out[0] is 1",
+                        "- scan/2/source/acme-gpu0: out\\[7\\]", "    out[31] is 1"));
 }
 
 BOOST_AUTO_TEST_CASE(markdown_keeps_outside_text_out_of_the_markup) {
@@ -98,9 +109,12 @@ BOOST_AUTO_TEST_CASE(google_benchmark_json_has_a_row_per_sample_of_passed_cases)
     BOOST_TEST(json["benchmarks"].size() == 16U);
     const Json row = json["benchmarks"][10];
     BOOST_TEST(row["name"] == "scan/2/source/acme-gpu0/kernel");
-    BOOST_TEST((row["real_time"] == 2e6 && row["cpu_time"] == 2e6 && row["time_unit"] == "ns"));
+    BOOST_TEST(row["real_time"] == 2e6);
+    BOOST_TEST(row["cpu_time"] == 2e6);
+    BOOST_TEST(row["time_unit"] == "ns");
     const Json median = json["benchmarks"][14];
-    BOOST_TEST((median["aggregate_name"] == "median" && median["real_time"] == 2e6));
+    BOOST_TEST(median["aggregate_name"] == "median");
+    BOOST_TEST(median["real_time"] == 2e6);
     BOOST_TEST(column(Json::parse(report("day2 --format gbench-medians"))["benchmarks"],
                       "/real_time") == "1000.5 2000000.0");
     BOOST_TEST(
@@ -115,10 +129,11 @@ BOOST_AUTO_TEST_CASE(html_needs_no_other_file_and_no_text_ends_its_script) {
     BOOST_TEST(mentions(data["cases"][2]["reason"], "</script><b>"));
     const Json& trend = data["cases"][1]["trends"]["kernel"];
     // A history keeps each time's logarithm as a float.
-    BOOST_TEST((trend.size() == 2 && std::abs(trend[0].get<double>() - 1e6) <= 1 &&
-                std::abs(trend[1].get<double>() - 2e6) <= 2),
-               trend);
-    BOOST_TEST((!contains(page, " src=") && !contains(page, " href=")));
+    BOOST_TEST(trend.size() == 2U, trend);
+    BOOST_TEST(std::abs(trend[0].get<double>() - 1e6) <= 1, trend);
+    BOOST_TEST(std::abs(trend[1].get<double>() - 2e6) <= 2, trend);
+    BOOST_TEST(!contains(page, " src="));
+    BOOST_TEST(!contains(page, " href="));
 }
 
 BOOST_AUTO_TEST_CASE(damage_is_named_once_and_bytes_that_are_not_utf8_do_no_harm) {
@@ -126,7 +141,8 @@ BOOST_AUTO_TEST_CASE(damage_is_named_once_and_bytes_that_are_not_utf8_do_no_harm
     const Ran ran = expect(0, "runner report day1 day2 --format csv");
     BOOST_TEST(mentions(ran.err, "day2/results.jsonl:1: a damaged line"));
     BOOST_TEST(ran.err.find("jsonl:1:") == ran.err.rfind("jsonl:1:"));
-    BOOST_TEST((is_utf8(ran.out) && contains(ran.out, "no fp64")));
+    BOOST_TEST(is_utf8(ran.out));
+    BOOST_TEST(contains(ran.out, "no fp64"));
 }
 
 BOOST_AUTO_TEST_CASE(bad_requests_replace_nothing) {
@@ -152,6 +168,37 @@ BOOST_AUTO_TEST_CASE(format_1_results_open_whole) {
     }
     BOOST_TEST(mentions(report("--format csv" + stored), ",passed,", ",wrong,", ",skipped,",
                         ",crashed,", ",timeout,", ",error,", ",spirv,spir,"));
+}
+
+BOOST_AUTO_TEST_CASE(a_history_of_release_1_1_opens_whole_but_for_its_secret) {
+    expect(0, "cp -r \"$SOURCE/tests/fixtures/history-1.1.0\" h");
+    const Ran history = expect(0, "runner history h --threshold 200");
+    BOOST_TEST(history.err == "");
+    BOOST_TEST(
+        mentions(history.out, "OK: 5 cases over 7 runs", "(accepted)", "it spins longer now"));
+    expect(1, "mkdir unaccepted; cp -r h/2* unaccepted; runner history unaccepted --threshold 200");
+
+    std::string verdicts;
+    for (const fs::path& night : entries_of("h")) {
+        if (!is_folder(night)) continue;
+        verdicts += report(night.string() + " --format md").substr(13, 1);
+        const Run run = read_run(night, [](const std::string& warning) { BOOST_ERROR(warning); });
+        for (const Json& line : stored_lines(night)) {
+            const Record& record =
+                *std::ranges::find(run.records, line["id"].get<std::string>(), &Record::id);
+            if (line["attempt"] != record.attempt) continue;
+            const Json now = Json(record).flatten();
+            const Json then = line.flatten();
+            for (const auto& [pointer, value] : then.items()) {
+                if (!contains(value.dump(), "made-up-token"))
+                    BOOST_TEST(now.at(pointer) == value, pointer);
+            }
+        }
+        for (const char* format : {"html", "junit", "markdown", "csv", "gbench", "t4"})
+            BOOST_TEST(!contains(report(night.string() + " --format " + format), "made-up-token"));
+    }
+    BOOST_TEST(verdicts == "OOOFFFO");
+    BOOST_TEST(!contains(report("h") + history.out, "made-up-token"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -45,7 +45,8 @@ BOOST_AUTO_TEST_CASE(a_full_disk_leaves_whole_lines) {
     BOOST_TEST(
         mentions(expect(2, "ulimit -f 8; " + command).err, "cannot write out/results.jsonl"));
     const std::size_t stored = stored_lines("out").size();
-    BOOST_TEST((stored > 0 && stored < 31));
+    BOOST_TEST(stored > 0);
+    BOOST_TEST(stored < 31);
     expect(0, command + " --resume");
     BOOST_TEST(stored_lines("out").size() == 31U);
 }
@@ -60,8 +61,8 @@ BOOST_AUTO_TEST_CASE(max_time_stops_between_cases) {
            "runner --set plugin=trouble --set sizes=1..16 --set params.act=nap --set iterations=1 "
            "--set warmup=0 --out whole");
     const std::string compared = sh("runner compare whole out").out;
-    BOOST_TEST((contains(compared, "not run:\n  trouble/") && !contains(compared, "vanished")),
-               compared);
+    BOOST_TEST(contains(compared, "not run:\n  trouble/"), compared);
+    BOOST_TEST(!contains(compared, "vanished"), compared);
     for (const std::string format : {"junit", "markdown", "gbench", "html"}) {
         BOOST_TEST(mentions(expect(0, "runner report out --format " + format).out, "not run"));
     }
@@ -70,9 +71,9 @@ BOOST_AUTO_TEST_CASE(max_time_stops_between_cases) {
 }
 
 BOOST_AUTO_TEST_CASE(failures_stay_until_they_are_run_again) {
-    write("c.yaml", "{plugin: trouble, params: {act: [wrong_until_mended, skip, pass]}}");
+    write("c.yaml", "{plugin: trouble, params: {act: [wrong_until_fixed, skip, pass]}}");
     expect(1, "runner c.yaml --out out");
-    expect(1, "touch mended; runner c.yaml --out out --resume");
+    expect(1, "touch fixed; runner c.yaml --out out --resume");
     BOOST_TEST(
         mentions(expect(0, "runner c.yaml --out out --rerun-failed").out, "2 passed, 1 skipped"));
     BOOST_TEST(column(stored_lines("out"), "/status") == "wrong skipped passed passed");

@@ -55,8 +55,8 @@ BOOST_AUTO_TEST_CASE(duplex_adds_a_phase_that_moves_both_ways) {
         "out_of_order], params: {direction: duplex, host_memory: [pinned, staged]}}");
     BOOST_TEST(all_passed(all, 4));
     BOOST_TEST(column(all, "/phases/duplex/bytes") == "18000002 18000002 18000002 18000002");
-    BOOST_TEST(
-        (!all[0].contains("warnings") && mentions(all[1]["warnings"][0], "one way at a time")));
+    BOOST_TEST(!all[0].contains("warnings"));
+    BOOST_TEST(mentions(all[1]["warnings"][0], "one way at a time"));
     BOOST_TEST(ended(with_fault("transmission", "DROPPED_TAIL",
                                 "size: 1000, params: {direction: duplex, host_memory: staged}"),
                      "wrong", "byte[999]"));

@@ -21,18 +21,20 @@ BOOST_FIXTURE_TEST_CASE(a_tuned_case_is_one_record_and_its_winner_runs_as_writte
                         "1.25x as fast as the default", "failed: 1 skipped",
                         "winners: o/best.yaml"));
     const Json record = stored_lines("o").at(0);
-    BOOST_TEST(
-        (record["id"] == "transmission/9/source/" + record["device"]["label"].get<std::string>() &&
-         record["tune"]["failed"] == 1));
-    BOOST_TEST((record["params"]["work_group_size"] ==
-                    record["tune"]["best"]["params"]["work_group_size"] &&
-                record["phases"]["kernel"]["median_ns"] == 100000));
+    BOOST_TEST(record["id"] ==
+               "transmission/9/source/" + record["device"]["label"].get<std::string>());
+    BOOST_TEST(record["tune"]["failed"] == 1);
+    BOOST_TEST(record["params"]["work_group_size"] ==
+               record["tune"]["best"]["params"]["work_group_size"]);
+    BOOST_TEST(record["phases"]["kernel"]["median_ns"] == 100000);
     BOOST_TEST(
         column(expect(0, "mkdir far; cd far; runner ../o/best.yaml --json").json()["results"],
                "/params") == column(stored_lines("o"), "/params"));
     const Json trials = expect(0, "runner report o --format t4").json()["results"];
-    BOOST_TEST((trials.size() == 8 && trials[0]["measurements"][0]["value"] == 0.125 &&
-                mentions(column(trials, "/invalidity"), "constraints")));
+    BOOST_TEST(trials.size() == 8U);
+    BOOST_TEST(trials[0]["measurements"][0]["value"] == 0.125);
+    BOOST_TEST(mentions(column(trials, "/invalidity"), "constraints"));
+    BOOST_TEST(trials[0]["times"]["compilation"] == trials[0]["times"]["compilation_time"]);
 }
 
 BOOST_FIXTURE_TEST_CASE(a_search_resumes_and_shards, TunedPlugin) {
@@ -72,16 +74,17 @@ workload:
   reference: *steps
 )");
     const Json record = records("c.yaml --out o").at(0);
-    BOOST_TEST(
-        (ended(record, "passed") && record["verified"] == true && record["params"]["WAY"] == 5),
-        record.dump());
+    BOOST_TEST(ended(record, "passed"), record.dump());
+    BOOST_TEST(record["verified"] == true, record.dump());
+    BOOST_TEST(record["params"]["WAY"] == 5, record.dump());
     BOOST_TEST(record["tune"]["failures"].dump() ==
                R"({"crashed":1,"did not build":1,"timeout":1,"wrong":1})");
     for (const std::string& again :
          {std::string{"runner ../o/best.yaml"}, record["reproduce"].get<std::string>()}) {
         const Json winner =
             expect(0, "mkdir -p far; cd far; " + again + " --json").json()["results"].at(0);
-        BOOST_TEST((winner["params"]["WAY"] == 5 && winner["verified"] == true), again);
+        BOOST_TEST(winner["params"]["WAY"] == 5, again);
+        BOOST_TEST(winner["verified"] == true, again);
     }
     write("c.yaml", replaced(read_file("c.yaml"), "[0, 1, 2, 3, 4, 5]", "[1]"));
     BOOST_TEST(ended(records("c.yaml").at(0), "wrong", "no trial passed", "x[1] is 3, not 2"));
@@ -92,7 +95,9 @@ BOOST_FIXTURE_TEST_CASE(the_example_is_right_in_each_trial_and_its_broken_twin_i
         0,
         R"(cp "$SOURCE"/configs/examples/{gemm.*,matmul.cl} .; sed -i 's/trials: 100/trials: 3/' gemm.yaml)");
     const Json tune = records("gemm.yaml --set size=256").at(0)["tune"];
-    BOOST_TEST((tune["space"] >= 2000 && tune["tried"] == 3 && tune["failed"] == 0), tune.dump());
+    BOOST_TEST(tune["space"] >= 2000, tune.dump());
+    BOOST_TEST(tune["tried"] == 3, tune.dump());
+    BOOST_TEST(tune["failed"] == 0, tune.dump());
     expect(0, "sed -i 's/left.w \\*/left.z */' gemm.cl; sed -i 's/trials: 3/trials: 1/' gemm.yaml");
     BOOST_TEST(ended(records("gemm.yaml --set size=256").at(0), "wrong", "c["));
 }

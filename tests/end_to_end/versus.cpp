@@ -14,9 +14,10 @@ BOOST_FIXTURE_TEST_CASE(each_side_is_judged_against_the_first, FakeSandbox) {
     variables["FAKE_SLOW_GROUP"] = "50";
     write("c.yaml", three_sides);
     const Json all = records("c.yaml");
-    BOOST_TEST((all_passed(all, 6) && !all[0].contains("versus")));
-    BOOST_TEST((all[1]["versus"]["against"] == all[0]["id"] &&
-                all[1]["versus"]["phases"]["kernel"]["verdict"] == "same"));
+    BOOST_TEST(all_passed(all, 6));
+    BOOST_TEST(!all[0].contains("versus"));
+    BOOST_TEST(all[1]["versus"]["against"] == all[0]["id"]);
+    BOOST_TEST(all[1]["versus"]["phases"]["kernel"]["verdict"] == "same");
     BOOST_TEST(mentions(expect(0, "runner c.yaml").out, "50    1.250x (1.250 to 1.250)  slower",
                         "(geometric mean)"));
     expect(1, "runner c.yaml --fail-slower");
@@ -55,20 +56,21 @@ BOOST_FIXTURE_TEST_CASE(a_fault_is_charged_to_the_side_that_has_it, Sandbox) {
         "saxpy.yaml --set size=2^14 --set 'kernel=[saxpy.cl, stray.cl, crash.cl, slow.cl]' "
         "--versus kernel");
     BOOST_TEST(column(all, "/status") == "passed wrong crashed passed");
-    BOOST_TEST((all[3]["versus"]["against"] == all[0]["id"] &&
-                !all[3]["versus"].contains("process_pairs")));
+    BOOST_TEST(all[3]["versus"]["against"] == all[0]["id"]);
+    BOOST_TEST(!all[3]["versus"].contains("process_pairs"));
     const Json orphan =
         records("saxpy.yaml --set size=99 --set 'kernel=[stray.cl, saxpy.cl]' --versus kernel")
             .at(1);
-    BOOST_TEST((!orphan.contains("versus") &&
-                mentions(orphan["warnings"][0], "the first side did not pass")));
+    BOOST_TEST(!orphan.contains("versus"));
+    BOOST_TEST(mentions(orphan["warnings"][0], "the first side did not pass"));
 }
 
 BOOST_FIXTURE_TEST_CASE(sides_that_share_memory_keep_their_own_state, Sandbox) {
     const Json all = records_of(
         "{plugin: scan, size: 99999, verify: every, timeout: 6s, params: {variant: single_pass}, "
         "queue: [in_order, out_of_order], versus: queue}");
-    BOOST_TEST((all_passed(all, 2) && !all[1]["versus"].contains("process_pairs")), all[1].dump());
+    BOOST_TEST(all_passed(all, 2), all[1].dump());
+    BOOST_TEST(!all[1]["versus"].contains("process_pairs"), all[1].dump());
 }
 
 BOOST_FIXTURE_TEST_CASE(two_builds_of_a_plugin_take_several_pairs_of_processes, FakeSandbox) {
@@ -79,9 +81,10 @@ BOOST_FIXTURE_TEST_CASE(two_builds_of_a_plugin_take_several_pairs_of_processes, 
         "{plugin: [old/lib/transmission.so, new/lib/transmission.so], versus: plugin, size: 9}");
     BOOST_TEST(mentions(column(all, "/id"), "/plugin=old/lib/transmission.so/",
                         "/plugin=new/lib/transmission.so/"));
-    BOOST_TEST((all[1]["versus"]["process_pairs"] == 4 &&
-                all[1]["versus"]["phases"]["kernel"]["ratio"] == 1));
+    BOOST_TEST(all[1]["versus"]["process_pairs"] == 4);
+    BOOST_TEST(all[1]["versus"]["phases"]["kernel"]["ratio"] == 1);
     BOOST_TEST(!all[1]["versus"].contains("in_blocks"));
+    BOOST_TEST(!all[1]["phases"]["kernel"].contains("walls_ns"));
 }
 
 BOOST_FIXTURE_TEST_CASE(sides_that_do_not_fit_together_take_turns_in_blocks, FakeSandbox) {
@@ -98,9 +101,8 @@ workload:
   steps: [{launch: copy_bytes, args: [x, x, {ulong: 0}], global: 50, local: 25 + 12.5 * more}]
 )");
     BOOST_TEST(all_passed(all, 2));
-    BOOST_TEST((all[1]["versus"]["in_blocks"] == true &&
-                all[1]["versus"]["phases"]["kernel"]["ratio"] == 1.25),
-               all[1].dump());
+    BOOST_TEST(all[1]["versus"]["in_blocks"] == true, all[1].dump());
+    BOOST_TEST(all[1]["versus"]["phases"]["kernel"]["ratio"] == 1.25, all[1].dump());
 }
 
 BOOST_AUTO_TEST_SUITE_END()

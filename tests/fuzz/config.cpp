@@ -12,7 +12,7 @@ void try_input(std::string_view bytes) {
     std::ofstream{"c.yaml", std::ios::binary} << bytes;
     test::FakeCatalog catalog;
     std::set<std::string> ids;
-    for (const runner::Case& which : runner::build_matrix({{"c.yaml"}}, catalog).cases) {
-        require(which.size > 0 && ids.insert(which.id).second);
+    for (const runner::Case& test_case : runner::build_matrix({{"c.yaml"}}, catalog).cases) {
+        require(test_case.size > 0 && ids.insert(test_case.id).second);
     }
 }

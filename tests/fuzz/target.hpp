@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "model/error.hpp"
+#include "model/failure.hpp"
 #include "system/files.hpp"
 
 void try_input(std::string_view bytes);

@@ -73,7 +73,8 @@ BOOST_AUTO_TEST_CASE(failures_are_grouped_and_outside_text_stays_text) {
                 legend: drawn("#charts").map(({label}) => label).join(),
                 detail: texts("dialog"), environment: texts("#environment")};)js");
     BOOST_TEST(mentions(page["verdict"], "bad FAILED"));
-    BOOST_TEST((page["cards"] == 2 && page["images"] == 0));
+    BOOST_TEST(page["cards"] == 2);
+    BOOST_TEST(page["images"] == 0);
     BOOST_TEST(mentions(page["failures"], hostile, "29 more with this cause"));
     BOOST_TEST(mentions(page["copied"], "runner --set plugin=scan --set size=2048"));
     BOOST_TEST(page["line"] == Json({true, false, true}));
@@ -172,7 +173,9 @@ BOOST_AUTO_TEST_CASE(ids_stay_readable_on_narrow_screens_in_light_and_dark) {
             return {overflow: root.scrollWidth - root.clientWidth, focused: document.activeElement === link,
                     lines: link.parentElement.offsetHeight / parseFloat(getComputedStyle(link).lineHeight),
                     paper: getComputedStyle(document.body).backgroundColor};)js");
-        BOOST_TEST((page["overflow"] == 0 && page["focused"] == true && page["lines"] < 3.5), page);
+        BOOST_TEST(page["overflow"] == 0, page);
+        BOOST_TEST(page["focused"] == true, page);
+        BOOST_TEST(page["lines"] < 3.5, page);
         BOOST_TEST((page["paper"] == "rgb(255, 255, 255)") != dark);
     }
 }

@@ -12,7 +12,8 @@ void expect_verified_replay(const Sandbox& sandbox, const std::string& program,
     BOOST_TEST(mentions(ran.err, " passed."));
     BOOST_TEST(!contains(ran.err, "Left out"), ran.err);
     const Json record = sandbox.records("taken/workload.yaml --set iterations=1").at(0);
-    BOOST_TEST((ended(record, "passed") && record["verified"] == true));
+    BOOST_TEST(ended(record, "passed"));
+    BOOST_TEST(record["verified"] == true);
 }
 
 BOOST_AUTO_TEST_CASE(a_pyopencl_script) {

@@ -43,14 +43,15 @@ BOOST_AUTO_TEST_CASE(the_debian_package_declares_its_needs_and_works) {
     BOOST_TEST(
         mentions(expect(0, "apt-get install --simulate --no-install-recommends ./clrunner.deb").out,
                  "Inst clrunner"));
+    BOOST_TEST(
+        mentions(expect(0, "zcat root/usr/share/doc/clrunner/changelog.gz").out, "To upgrade"));
     BOOST_TEST(fs::exists("root/usr/include/clrunner/plugin.hpp"));
     BOOST_TEST(fs::exists("root/usr/lib/cmake/clrunner/clrunner-config.cmake"));
     expect_working_tree(*this, "root/usr");
     expect(0, "lintian --fail-on error clrunner.deb");
     const Ran manual = expect(0, "MANWIDTH=200 man --warnings -M root/usr/share/man clrunner");
-    BOOST_TEST(
-        (mentions(manual.out, "--versus", "runner capture", "iterations") && manual.err.empty()),
-        manual.err);
+    BOOST_TEST(mentions(manual.out, "--versus", "runner capture", "iterations"), manual.err);
+    BOOST_TEST(manual.err.empty(), manual.err);
 }
 
 BOOST_AUTO_TEST_CASE(each_shell_completes_commands_options_and_shipped_configs) {
@@ -68,8 +69,8 @@ BOOST_AUTO_TEST_CASE(each_shell_completes_commands_options_and_shipped_configs) 
         BOOST_TEST(mentions(expect(0, start + "\ntry runner report --format ju").out, "junit"),
                    shell);
         const std::string options = expect(0, start + "\ntry runner report --ma").out;
-        BOOST_TEST((contains(options, "--max-bytes") && !contains(options, "--max-time")),
-                   shell << options);
+        BOOST_TEST(contains(options, "--max-bytes"), shell << options);
+        BOOST_TEST(!contains(options, "--max-time"), shell << options);
     }
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "model/error.hpp"
+#include "model/failure.hpp"
 #include "support/sandbox.hpp"
 #include "system/host.hpp"
 

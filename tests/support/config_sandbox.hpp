@@ -24,7 +24,7 @@ struct ConfigSandbox : Sandbox {
 
     static std::string ids_of(const Matrix& matrix) {
         Texts ids;
-        for (const Case& which : matrix.cases) ids.push_back(which.id);
+        for (const Case& test_case : matrix.cases) ids.push_back(test_case.id);
         return joined(ids, " ");
     }
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "config/matrix.hpp"
-#include "model/error.hpp"
+#include "model/failure.hpp"
 
 namespace test {
 
@@ -40,7 +40,7 @@ public:
 
     std::vector<Planned> plan(const Plugin& /*plugin*/, std::span<const Case> cases) override {
         std::vector<Planned> plans;
-        for (const Case& which : cases) plans.push_back({which.size, which.size, ""});
+        for (const Case& test_case : cases) plans.push_back({test_case.size, test_case.size, ""});
         return plans;
     }
 

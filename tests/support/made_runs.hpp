@@ -45,6 +45,7 @@ inline Run made_run(int day, std::vector<Record> records) {
     info.started = fmt::format("2026-01-{:02}T02:00:00Z", day);
     info.host.name = "bench";
     info.cases = records.size();
+    info.complete = true;
     return {fmt::format("day{}", day), info, std::move(records)};
 }
 

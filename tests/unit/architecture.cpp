@@ -60,7 +60,8 @@ BOOST_AUTO_TEST_CASE(every_setting_is_in_the_manual) {
 
 BOOST_AUTO_TEST_CASE(the_frozen_fixtures_are_as_released) {
     for (const auto& [fixture, digest] :
-         {std::pair{"sdk-v1", "2d3609c0ff24a9669a228b2d9cdc7211afa8f53b"},
+         {std::pair{"sdk-1.1.0", "44e63baf0df4850480055a753bf9949307c9d2ed"},
+          {"history-1.1.0", "7a44075564c98a6cfcbda6555914fd875e32fff3"},
           {"results-format-1", "3baa1afda0211fd900d42d87e6e0e9972dfb4e45"}}) {
         const std::string script =
             "cd \"$SOURCE/tests/fixtures/{}\"; find . -type f | LC_ALL=C sort | xargs sha1sum | "

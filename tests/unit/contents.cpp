@@ -37,12 +37,14 @@ BOOST_AUTO_TEST_CASE(random_values_of_any_type_keep_their_bounds_and_come_back_f
         std::set<double> seen;
         for (std::uint64_t i = 0; i < first.array.components(); ++i)
             seen.insert(type.load(first.array.at(i)));
-        BOOST_TEST((*seen.begin() >= 3 && *seen.rbegin() <= 6 && seen.size() >= 4), type.name());
+        BOOST_TEST(*seen.begin() >= 3, type.name());
+        BOOST_TEST(*seen.rbegin() <= 6, type.name());
+        BOOST_TEST(seen.size() >= 4U, type.name());
         BOOST_TEST((Filled{bounded, type, count, 1, random() % count}.bytes == first.bytes));
         BOOST_TEST((Filled{bounded, type, count, 2}.bytes != first.bytes));
         BOOST_TEST((Filled{bounded, type, count, 1, 0, "y"}.bytes != first.bytes));
         for (const char* file : {"x.npy", "x.bin"}) {
-            save_array(file, first.array);
+            save_array(OutputFile{file}, first.array);
             BOOST_TEST((elements_in(file_contents(file), type) == count));
             BOOST_TEST((Filled{file_contents(file), type, count, 1, random() % count}.bytes ==
                         first.bytes),

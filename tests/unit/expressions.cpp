@@ -49,7 +49,8 @@ BOOST_AUTO_TEST_CASE(operators_and_functions) {
     }
     BOOST_TEST(value_of("0xffffffffffffffff").text() == "18446744073709551615");
     BOOST_TEST(value_of("-9223372036854775807").text() == "-9223372036854775807");
-    BOOST_TEST((std::isnan(value_of("nan").value) && value_of("-inf").value < -1e308));
+    BOOST_TEST(std::isnan(value_of("nan").value));
+    BOOST_TEST(value_of("-inf").value < -1e308);
 }
 
 BOOST_AUTO_TEST_CASE(faults_are_named_at_their_place) {

@@ -1,6 +1,6 @@
 #include <random>
 
-#include "compare/standing.hpp"
+#include "judge/history.hpp"
 #include "support/checks.hpp"
 #include "support/made_runs.hpp"
 
@@ -18,6 +18,8 @@ struct HistorySandbox : Sandbox {
                 records.push_back(
                     made_record(size, 1e6 * luck(random) * whole_machine * (size == 1 ? time : 1)));
                 records.back().device.library_digest = library;
+                records.back().device.timer_resolution_ns = resolution_ns;
+                records.back().phases[0].name = phase;
             }
             Run run = made_run(1, records);
             run.folder = fmt::format("h/n{:03}", ++nights);
@@ -25,32 +27,47 @@ struct HistorySandbox : Sandbox {
         }
     }
 
-    static Standing judged() {
-        return read_history("h", 5, [](const std::string& warning) { BOOST_ERROR(warning); });
+    static HistoryVerdict judged() {
+        const Warn none = [](const std::string& warning) { BOOST_ERROR(warning); };
+        return judge_history({nights_in("h", none), "h", none}, 5);
     }
+
+    /// As a night of --history does, and then deletes all but the last few nights.
+    void keep_levels_and(int few) const {
+        write(fs::path{fmt::format("h/n{:03}", nights)} / levels_file,
+              json_text(kept_levels_json(judged().accepted_levels)));
+        for (int night = 1; night <= nights - few; ++night)
+            fs::remove_all(fmt::format("h/n{:03}", night));
+    }
+
     static std::string state() {
-        const Standing standing = judged();
-        return standing.troubles.empty() ? "ok" : standing.troubles.front().state;
+        const HistoryVerdict verdict = judged();
+        return verdict.findings.empty() ? "ok" : name_of(verdict.findings.front().kind);
     }
 
     int nights = 0;
     std::string library = "aaaa";
+    std::string phase = "kernel";
+    std::uint64_t resolution_ns = 0;
     std::mt19937 random{4};
 };
 
 BOOST_FIXTURE_TEST_SUITE(levels, HistorySandbox)
 
-BOOST_AUTO_TEST_CASE(a_step_is_dated_and_stays_red_until_it_is_mended) {
+BOOST_AUTO_TEST_CASE(a_step_is_dated_and_fails_until_it_is_fixed) {
     add({1, 1, 1, 3, 1, 1, 0.5, 1});
-    BOOST_TEST((state() == "ok" && judged().steps.empty()));
+    BOOST_TEST(state() == "ok");
+    BOOST_TEST(judged().level_changes.empty());
     library = "bbbb";
     add({14, 14});
-    BOOST_TEST((state() == "ok" && judged().unconfirmed.size() == 1));
+    BOOST_TEST(state() == "ok");
+    BOOST_TEST(judged().unconfirmed.size() == 1U);
     add(std::vector<double>(30, 14));
-    const Standing standing = judged();
-    BOOST_REQUIRE(standing.steps.size() == 1U);
-    BOOST_TEST((standing.steps[0].night == 8 && std::abs(standing.steps[0].ratio - 14) < 0.3));
-    BOOST_TEST(standing.steps[0].changed == Texts{"library aaaa -> bbbb"});
+    const HistoryVerdict standing = judged();
+    BOOST_REQUIRE(standing.level_changes.size() == 1U);
+    BOOST_TEST(standing.level_changes[0].night == 8);
+    BOOST_TEST(std::abs(standing.level_changes[0].ratio - 14) < 0.3);
+    BOOST_TEST(standing.level_changes[0].changed == Texts{"library aaaa -> bbbb"});
     BOOST_TEST(state() == "slower");
     BOOST_TEST((standing.accepted_nights.begin()->second.at("kernel") ==
                 std::vector<std::size_t>{7, 5, 4, 2, 1, 0}));
@@ -60,36 +77,72 @@ BOOST_AUTO_TEST_CASE(a_step_is_dated_and_stays_red_until_it_is_mended) {
     BOOST_TEST(state() == "ok");
 }
 
-BOOST_AUTO_TEST_CASE(one_slow_night_is_red_only_if_its_run_found_it_so) {
+BOOST_AUTO_TEST_CASE(one_slow_night_fails_only_if_its_run_found_it_so) {
     add({1, 1, 1, 2});
     Run last = read_run("h/n004", {});
-    last.records[0].experiment = Experiment::retest;
+    last.records[0].experiment = ExperimentKind::retest;
     store(last);
     BOOST_TEST(state() == "ok");
-    last.info.slower = {last.records[0].id};
+    last.info.judgement = {exit_failed, {}, {{FindingKind::slower, last.records[0].id, "kernel"}}};
     store(last);
     BOOST_TEST(state() == "slower");
 }
 
-BOOST_AUTO_TEST_CASE(a_lost_speed_up_is_red) {
+BOOST_AUTO_TEST_CASE(a_case_that_has_never_passed_fails_the_history) {
+    add({0, 0});
+    BOOST_TEST(state() == "failing");
+    add({-1});
+    BOOST_TEST(state() == "ok");
+}
+
+BOOST_AUTO_TEST_CASE(a_rolling_window_of_nights_hides_no_gradual_slowdown_and_invents_none) {
+    for (int night = 0; night < 60; ++night) {
+        add({1 + 0.005 * std::max(night - 30, 0)});
+        if (night < 35) BOOST_TEST(state() == "ok", night);
+        keep_levels_and(6);
+    }
+    BOOST_TEST(judged().findings.size() == 1U);
+    BOOST_TEST(judged().findings.at(0).ratio > 1.1);
+    expect(0, "runner accept h && runner history h");
+}
+
+BOOST_AUTO_TEST_CASE(a_young_history_does_not_blame_a_transfer_for_a_busy_host) {
+    phase = "upload";
+    add({0.78, 0.79, 1.8, 1.8, 1.8});
+    BOOST_TEST(state() == "ok");
+    BOOST_TEST(judged().unconfirmed.size() == 1U);
+    add({1.8});
+    BOOST_TEST(state() == "slower");
+}
+
+BOOST_AUTO_TEST_CASE(the_clocks_step_is_the_one_that_the_samples_show) {
+    resolution_ns = 100'000;
+    add({1, 1, 1, 1, 1.1, 1.1, 1.1});
+    BOOST_TEST(state() == "slower");
+}
+
+BOOST_AUTO_TEST_CASE(a_lost_speed_up_fails) {
     add({2, 2, 1, 1, 1});
     BOOST_TEST(state() == "ok");
     add({2, 2, 2});
     BOOST_TEST(state() == "slower");
 }
 
-BOOST_AUTO_TEST_CASE(a_creep_is_caught) {
+BOOST_AUTO_TEST_CASE(a_gradual_slowdown_is_caught) {
     for (int night = 0; night < 40; ++night) add({1 + 0.003 * night});
-    BOOST_TEST((state() == "slower" && judged().steps.at(0).creep));
+    BOOST_TEST(state() == "slower");
+    BOOST_TEST(judged().level_changes.at(0).gradual);
 }
 
 BOOST_AUTO_TEST_CASE(a_slow_night_of_the_whole_machine_is_no_step_until_it_lasts) {
     add({1, 1, 1, 1, 1, 1});
     add({1}, 1.3);
-    BOOST_TEST(
-        (state() == "ok" && judged().unconfirmed.empty() && judged().odd_nights.at(0).night == 6));
+    BOOST_TEST(state() == "ok");
+    BOOST_TEST(judged().unconfirmed.empty());
+    BOOST_TEST(judged().odd_nights.at(0).night == 6);
     add({1, 1}, 1.3);
-    BOOST_TEST((judged().troubles.size() == 12 && judged().odd_nights.empty()));
+    BOOST_TEST(judged().findings.size() == 12U);
+    BOOST_TEST(judged().odd_nights.empty());
     BOOST_TEST(mentions(expect(1, "runner history h").out, "FAILED: 12 cases slower",
                         "n007  12 of 12 cases", "as a whole"));
 }

@@ -5,10 +5,10 @@ using namespace test;
 BOOST_FIXTURE_TEST_SUITE(matrices, ConfigSandbox)
 
 BOOST_AUTO_TEST_CASE(only_the_plugin_is_required) {
-    const Case which = matrix("plugin: scan").cases.at(0);
-    BOOST_TEST(which.id == "scan/64/source/acme-gpu0");
-    BOOST_TEST(which.settings().count("iterations") == 0U);
-    BOOST_TEST(which.settings().seconds("timeout") == 600);
+    const Case test_case = matrix("plugin: scan").cases.at(0);
+    BOOST_TEST(test_case.id == "scan/64/source/acme-gpu0");
+    BOOST_TEST(test_case.settings().count("iterations") == 0U);
+    BOOST_TEST(test_case.settings().seconds("timeout") == 600);
 }
 
 BOOST_AUTO_TEST_CASE(every_list_is_an_axis) {
@@ -67,11 +67,11 @@ BOOST_AUTO_TEST_CASE(an_id_does_not_depend_on_the_method) {
 BOOST_AUTO_TEST_CASE(another_file_takes_the_defaults_and_keeps_its_own_paths) {
     write("sub/inner.yaml", "plugin: scan\nsize: 8\nparams: {input: data.bin}");
     write("sub/data.bin", "1234");
-    const Case which =
+    const Case test_case =
         matrix("defaults: {size: 2, device: cpu}\njobs: [{config: sub/inner.yaml, cache: cold}]")
             .cases.at(0);
-    BOOST_TEST(which.id == "scan/8/source/cache=cold,input=data.bin/pocl-cpu0");
-    BOOST_TEST(to_text(which.params.at("input")) == (folder / "sub/data.bin").string());
+    BOOST_TEST(test_case.id == "scan/8/source/cache=cold,input=data.bin/pocl-cpu0");
+    BOOST_TEST(to_text(test_case.params.at("input")) == (folder / "sub/data.bin").string());
 }
 
 BOOST_AUTO_TEST_CASE(several_configs_and_filters) {

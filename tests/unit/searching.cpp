@@ -28,7 +28,8 @@ std::vector<double> trials_on_a_bowl(std::uint64_t budget, std::uint64_t seed) {
 BOOST_AUTO_TEST_CASE(it_learns_and_repeats_itself) {
     for (std::uint64_t seed = 1; seed <= 5; ++seed) {
         const std::vector<double> times = trials_on_a_bowl(80, seed);
-        BOOST_TEST((times.size() == 80 && std::ranges::min(times) == 1), seed);
+        BOOST_TEST(times.size() == 80U, seed);
+        BOOST_TEST(std::ranges::min(times) == 1, seed);
     }
     BOOST_TEST(trials_on_a_bowl(30, 1) == trials_on_a_bowl(30, 1));
     BOOST_TEST(trials_on_a_bowl(30, 1) != trials_on_a_bowl(30, 2));
@@ -57,7 +58,9 @@ BOOST_AUTO_TEST_CASE(a_budget_alone_changes_the_search_below_it) {
         std::string{tunable} + "tune: {params: {a: 1..8, b: 1..8}, trials: 9}";
     const auto search = [&](const Texts& set) { return *matrix(tuned, set).cases.at(0).job->tune; };
     const TuneSpec brief = search({"tune.trials=3", "Tune.Time=1m"});
-    BOOST_TEST((brief.axes.size() == 2 && brief.trials == 3 && brief.seconds == 60));
+    BOOST_TEST(brief.axes.size() == 2U);
+    BOOST_TEST(brief.trials == 3);
+    BOOST_TEST(brief.seconds == 60);
     BOOST_TEST(search({"tune={time: 1s}"}).trials == 9U);
     BOOST_TEST(search({"tune={params: {a: 1..2, b: 1..2}}"}).axes.at(0).values.size() == 2U);
     BOOST_TEST(mentions(refused(tuned, {"tune.trails=3"}), "did you mean 'trials'"));

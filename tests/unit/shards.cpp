@@ -1,4 +1,4 @@
-#include "supervisor/shards.hpp"
+#include "run/shards.hpp"
 
 #include <random>
 #include <set>
@@ -11,7 +11,7 @@ BOOST_FIXTURE_TEST_SUITE(shards, ConfigSandbox)
 
 std::set<std::string> ids_in(const std::vector<Case>& cases) {
     std::set<std::string> ids;
-    for (const Case& which : cases) ids.insert(which.id);
+    for (const Case& test_case : cases) ids.insert(test_case.id);
     return ids;
 }
 
@@ -32,10 +32,10 @@ BOOST_AUTO_TEST_CASE(random_matrices_are_covered_once_evenly_and_in_any_order) {
             std::ranges::shuffle(cases, random);
             BOOST_TEST(ids_in(take_shard(cases, {index, count})) == ids_in(shard));
             double& load = loads.emplace_back();
-            for (const Case& which : shard) {
-                taken.insert(which.id);
-                load += estimated_cost(which);
-                dearest = std::max(dearest, estimated_cost(which));
+            for (const Case& test_case : shard) {
+                taken.insert(test_case.id);
+                load += estimated_cost(test_case);
+                dearest = std::max(dearest, estimated_cost(test_case));
             }
         }
         BOOST_TEST(std::ranges::equal(taken, ids_in(cases)));

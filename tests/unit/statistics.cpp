@@ -22,7 +22,7 @@ BOOST_AUTO_TEST_CASE(summaries) {
 
 BOOST_AUTO_TEST_CASE(students_interval_and_test) {
     const Variance seen{0.037, 4};
-    BOOST_TEST(seen.times(1.2).reach() == 0.58503329);
+    BOOST_TEST(seen.times(1.2).half_width() == 0.58503329);
     BOOST_TEST(seen.times(1.2).p_of(0.88) == 0.01396000);
     BOOST_TEST(seen.pooled_with({0.25, 8}).times(1.2).p_of(-0.88) == 0.08190261);
 }
@@ -47,10 +47,11 @@ BOOST_AUTO_TEST_CASE(a_paired_interval_holds_the_truth_although_it_is_looked_at_
                 if (PairedRatio{rounds, 0}.is_settled(0.01)) break;
             }
             const PairedRatio found{rounds, 0};
-            held += std::abs(found.value() - truth) <= found.reach() ? 1 : 0;
+            held += std::abs(found.value() - truth) <= found.half_width() ? 1 : 0;
             significant += found.is_significant() ? 1 : 0;
         }
-        BOOST_TEST((held >= 465 && held <= 490), held);
+        BOOST_TEST(held >= 465, held);
+        BOOST_TEST(held <= 490, held);
         BOOST_TEST((truth == 0 ? significant <= 10 : truth < 0.03 || significant >= 450),
                    significant);
     }
@@ -76,7 +77,8 @@ BOOST_AUTO_TEST_CASE(the_medians_interval_covers_at_least_95_of_100) {
             return 1 - missed;
         };
         const std::size_t rank = median_interval_rank(count);
-        BOOST_TEST((coverage(rank) >= 0.95 && coverage(rank + 1) < 0.95), count);
+        BOOST_TEST(coverage(rank) >= 0.95, count);
+        BOOST_TEST(coverage(rank + 1) < 0.95, count);
     }
 }
 

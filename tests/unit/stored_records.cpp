@@ -1,7 +1,6 @@
 #include <random>
 
 #include "results/folder.hpp"
-#include "results/glimpse.hpp"
 #include "support/checks.hpp"
 #include "support/made_runs.hpp"
 
@@ -30,6 +29,8 @@ Record random_record(std::mt19937_64& random) {
         {"count", static_cast<std::int64_t>(random())}, {"real", 0.1}, {text(), text()}};
     record.outputs[text()] = text();
     record.seed = random();
+    record.method["warmup"] = text();
+    record.failure = {Stage::run, FailureKind::call, text()};
     record.expected = random() % 2 == 0;
     return record;
 }
@@ -41,19 +42,17 @@ BOOST_AUTO_TEST_CASE(random_records_survive_a_round_trip) {
     store(made_run(1, written));
 
     const Run run = read_run("day1", warn);
-    std::map<std::string, Glimpse> glimpses;
-    glimpse_runs({{"day1", ""}}, warn,
-                 [&](std::size_t /*run*/, const Glimpse& one) { glimpses[one.id] = one; });
+
     BOOST_TEST_REQUIRE(run.records.size() == written.size());
     for (std::size_t i = 0; i < written.size(); ++i) {
         const Record& before = written[i];
         const Record& after = run.records[i];
         BOOST_TEST(json_text(after) == json_text(before));
-        BOOST_TEST((after.params == before.params && after.outputs == before.outputs));
-        BOOST_TEST((after.seed == before.seed && after.size == before.size));
+        BOOST_TEST((after.params == before.params));
+        BOOST_TEST((after.outputs == before.outputs));
+        BOOST_TEST(after.seed == before.seed);
+        BOOST_TEST(after.size == before.size);
         BOOST_TEST(after.phases.at(0).samples_ns == before.phases[0].samples_ns);
-        if (before.status != Status::passed) continue;
-        BOOST_TEST(glimpses.at(before.id).medians_ns.at(0).second == before.phases[0].median_ns);
     }
     BOOST_TEST(warnings.empty());
 }
@@ -105,9 +104,9 @@ BOOST_AUTO_TEST_CASE(a_rate_well_above_the_peak_is_marked) {
 BOOST_AUTO_TEST_CASE(a_whole_last_line_without_its_end_is_kept) {
     store(made_run(1, {}));
     write("day1/results.jsonl", json_text(made_record(1, 5)));
-    ResultsFolder results{"day1"};
-    results.drop_unfinished_line(warn);
-    results.append(made_record(2, 5));
+    const ResultsFolder results{"day1"};
+    results.drop_unfinished_line(records_file, warn);
+    results.append(records_file, made_record(2, 5));
     BOOST_TEST(column(stored_lines("day1"), "/size") == "1 2");
 }
 

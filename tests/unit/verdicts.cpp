@@ -1,6 +1,7 @@
 #include <random>
 
-#include "compare/comparison.hpp"
+#include "judge/comparison.hpp"
+#include "judge/judgement.hpp"
 #include "support/checks.hpp"
 #include "support/made_runs.hpp"
 #include "text/text.hpp"
@@ -47,9 +48,11 @@ BOOST_AUTO_TEST_CASE(a_change_beyond_the_noise_is_called) {
     const Comparison comparison = nights.judged(5, 1.12);
     const PhaseVerdict& first = comparison.phases.front();
     BOOST_TEST(name_of(first.verdict) == "slower");
-    BOOST_TEST((first.low < 1.12 && 1.12 < first.high && first.low > 1.05));
+    BOOST_TEST(first.low < 1.12);
+    BOOST_TEST(1.12 < first.high);
+    BOOST_TEST(first.low > 1.05);
     BOOST_TEST(comparison.count(Verdict::same) == 49U);
-    BOOST_TEST(comparison.got_worse());
+    BOOST_TEST(judge(findings_of(comparison)).exit_code == 1);
     BOOST_TEST(name_of(nights.judged(5, 0.85).phases.front().verdict) == "faster");
 }
 
@@ -66,7 +69,8 @@ BOOST_AUTO_TEST_CASE(repeats_settle_a_suspect_and_one_that_disagrees_clears_it) 
     Run now = nights.next();
     const Record slow = now.records[0] = made_record(1, 1.28e6);
     const auto first = [&] { return compare_runs(old, now, 5).phases.front(); };
-    BOOST_TEST((first().suspect && first().verdict == Verdict::noisy));
+    BOOST_TEST(first().suspect);
+    BOOST_TEST((first().verdict == Verdict::noisy));
     // Repeats that agree to the digit share the first one's luck.
     now.earlier_passes[slow.id].assign(6, slow);
     BOOST_TEST(name_of(first().verdict) == "noisy");
@@ -75,7 +79,8 @@ BOOST_AUTO_TEST_CASE(repeats_settle_a_suspect_and_one_that_disagrees_clears_it) 
         now.earlier_passes[slow.id].push_back(made_record(1, time));
     BOOST_TEST(name_of(first().verdict) == "slower");
     now.records[0] = made_record(1, 0.98e6);
-    BOOST_TEST((!first().suspect && first().ratio < 1.05));
+    BOOST_TEST(!first().suspect);
+    BOOST_TEST(first().ratio < 1.05);
 }
 
 BOOST_AUTO_TEST_CASE(a_slowdown_of_every_case_is_not_taken_for_noise) {
@@ -99,9 +104,9 @@ BOOST_AUTO_TEST_CASE(repeats_within_a_night_do_not_count_as_nights) {
     };
     int red = 0;
     for (int trial = 0; trial < 100; ++trial)
-        red += compare_runs({night(), night(), night(), night(), night()}, night(), 2).got_worse()
-                   ? 1
-                   : 0;
+        red += judge(findings_of(
+                         compare_runs({night(), night(), night(), night(), night()}, night(), 2)))
+                   .exit_code;
     BOOST_TEST(red <= 5);
 }
 
@@ -121,8 +126,8 @@ BOOST_AUTO_TEST_CASE(one_earlier_run_of_many_cases_shows_their_noise) {
     Nights nights{0.01};
     nights.cases = 10'000;
     const Comparison comparison = nights.judged(1, 1.2);
-    BOOST_TEST((comparison.phases.front().verdict == Verdict::slower &&
-                comparison.count(Verdict::slower) == 1));
+    BOOST_TEST((comparison.phases.front().verdict == Verdict::slower));
+    BOOST_TEST((comparison.count(Verdict::slower) == 1));
 }
 
 BOOST_AUTO_TEST_CASE(a_coarse_clock_or_a_busy_host_bounds_the_claim) {
@@ -152,12 +157,13 @@ BOOST_AUTO_TEST_CASE(cases_that_come_go_and_change_status) {
                      made_run(2, {made_failure(1, Status::skipped, "no memory"),
                                   made_record(3, 1e6), made_record(4, 1e6), known}),
                      5);
-    BOOST_TEST(comparison.stopped_passing.size() == 1U);
-    BOOST_TEST(comparison.stopped_passing.at(0).detail == "skipped: no memory");
-    BOOST_TEST(comparison.vanished.at(0).id == "scan/2/source/acme-gpu0");
-    BOOST_TEST(comparison.started_passing.at(0).id == "scan/3/source/acme-gpu0");
-    BOOST_TEST(comparison.added.at(0).id == "scan/4/source/acme-gpu0");
-    BOOST_TEST(comparison.expected_failures.at(0).id == known.id);
+    Texts changes;
+    for (const auto& [kind, id, detail] : comparison.changes)
+        changes.push_back(name_of(kind) + " " + id.substr(0, 6) + " " + detail);
+    BOOST_TEST(joined(changes) ==
+               "stopped_passing scan/1 skipped: no memory, started_passing scan/3 was wrong: x, "
+               "new scan/4 passed, expected_failures scan/5 crashed: a known bug, vanished scan/2 "
+               "was passed");
     BOOST_TEST(comparison.phases.empty());
 }
 
@@ -178,7 +184,7 @@ BOOST_AUTO_TEST_CASE(a_known_failure_that_turns_into_another_is_listed) {
     Record now = made_failure(1, Status::error, "k.cl does not build");
     before.expected = now.expected = true;
     const Comparison comparison = compare_runs({made_run(1, {before})}, made_run(2, {now}), 5);
-    BOOST_TEST(comparison.failing_otherwise.at(0).detail ==
+    BOOST_TEST(comparison.changes.at(0).detail ==
                "error: k.cl does not build; was wrong: sum[0] is 1");
 }
 
@@ -187,8 +193,9 @@ BOOST_AUTO_TEST_CASE(two_models_under_one_label_are_not_compared_as_one) {
     Run now = made_run(2, {made_record(1, 1e6), made_record(2, 3e6)});
     now.records[1].device.name = "Acme Y50";
     const Comparison mixed = compare_runs({old}, now, 5);
-    BOOST_TEST((mixed.phases.size() == 1U && !mixed.got_worse()));
-    BOOST_TEST(mixed.other_model.at(0).detail == "Acme Y50; was Acme Z100");
+    BOOST_TEST(mixed.phases.size() == 1U);
+    BOOST_TEST(findings_of(mixed).empty());
+    BOOST_TEST(mixed.changes.at(0).detail == "Acme Y50; was Acme Z100");
 
     // A new driver may rename the device.
     now.records[0].device.name = "Acme Y50";

@@ -19,14 +19,15 @@ const failuresSection = (cases) => {
   const failed = cases.filter(({ cause }) => cause !== undefined);
   const groups = [...groupBy(failed, ({ cause }) => cause).values()];
   groups.sort(([a], [b]) => Number(b.fails ?? false) - Number(a.fails ?? false));
-  const mended = cases.filter(({ cause, expectation }) => cause === undefined && expectation);
+  const fixed = cases.filter(({ cause, expectation }) => cause === undefined && expectation);
   /** @type {(title: string, text: string, style: string) => HTMLElement} */
   const card = (title, text, style) => html("div", { class: style }, html("h3", {}, title), html("pre", {}, text));
-  const { problems, unusedExpectations } = data.run;
+  const { problems, notes, unusedExpectations } = data.run;
   const cards = [
     ...groups.map((alike) => () => failureCard(alike)),
-    ...(problems.length > 0 ? [() => card("The run", problems.join("\n"), "finding")] : []),
-    ...mended.map(({ id, expectation }) => () => card(`now passes: ${id}`, expectation ?? "", "finding mild")),
+    ...(problems ? [() => card("The run", problems, "finding")] : []),
+    ...(notes ? [() => card("About the run", notes, "finding mild")] : []),
+    ...fixed.map(({ id, expectation }) => () => card(`now passes: ${id}`, expectation ?? "", "finding mild")),
     ...(unusedExpectations ? [() => card("Unused expectations", unusedExpectations, "finding mild")] : []),
   ];
   if (cards.length === 0) return "";
@@ -49,8 +50,8 @@ const nightText = (night) => {
 };
 
 /** @type {(step: Step) => string} */
-const stepText = ({ phase, ratio, creep, accepted }) =>
-  `${phase} ${ratio.toFixed(2)}× ${ratio > 1 ? "slower" : "faster"}${creep ? ", little by little" : ""}` +
+const stepText = ({ phase, ratio, gradual, accepted }) =>
+  `${phase} ${ratio.toFixed(2)}× ${ratio > 1 ? "slower" : "faster"}${gradual ? ", gradually" : ""}` +
   (accepted && ratio > 1 ? " (accepted)" : "");
 
 /** @type {(steps: Step[]) => Child} */

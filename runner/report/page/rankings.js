@@ -9,10 +9,10 @@ const verdictCell = (ratio, text) => {
   return html("span", { class: tone, title: ratioText(ratio) }, `${text} ${ratio.verdict}`);
 };
 
-/** @type {(ratio: Ratio, reach: number) => SVGElement} */
-const intervalBar = ({ ratio, low, high }, reach) => {
+/** @type {(ratio: Ratio, span: number) => SVGElement} */
+const intervalBar = ({ ratio, low, high }, span) => {
   /** @type {(value: number) => number} */
-  const x = (value) => 80 + (74 * Math.log(value)) / reach;
+  const x = (value) => 80 + (74 * Math.log(value)) / span;
   return svg("svg", { class: "interval", width: 160, height: 16, "aria-hidden": "true" },
     svg("line", { class: "even", x1: 80, x2: 80, y1: 0, y2: 16 }),
     svg("line", { x1: x(low), x2: x(high), y1: 8, y2: 8 }),
@@ -24,10 +24,10 @@ const versusSection = (rows) => {
   const sides = rows.flatMap(({ result: { id, versus }, phase }) =>
     versus?.phases[phase] ? [{ id, versus, phase, ratio: versus.phases[phase] }] : []);
   if (sides.length === 0) return "";
-  const reach = sides.reduce((most, { ratio }) => Math.max(most, -Math.log(ratio.low), Math.log(ratio.high)), 0.01);
+  const span = sides.reduce((most, { ratio }) => Math.max(most, -Math.log(ratio.low), Math.log(ratio.high)), 0.01);
   return section("versus", "Versus",
     pagedTable(["Case", "Phase", "Against", "Time ratio (95% interval)", ""], sides, 30, ({ id, versus, phase, ratio }) =>
-      [caseLink(id), phase, `${versus.axis} ${versus.against}`, verdictCell(ratio, ratioText(ratio)), intervalBar(ratio, reach)]));
+      [caseLink(id), phase, `${versus.axis} ${versus.against}`, verdictCell(ratio, ratioText(ratio)), intervalBar(ratio, span)]));
 };
 
 /** @type {(ranked: Ranked[], effects: [string, number][]) => Child[]} */

@@ -74,7 +74,7 @@ interface Step {
   phase: string;
   night: number;
   ratio: number;
-  creep: boolean;
+  gradual: boolean;
   accepted: boolean;
   changed: string;
 }
@@ -91,7 +91,8 @@ interface RunFacts {
   exitCode: number;
   comparison: string;
   started: string;
-  problems: string[];
+  problems: string;
+  notes: string;
   unusedExpectations: string;
   findings: Finding[];
   steps: Step[];

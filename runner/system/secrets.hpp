@@ -1,0 +1,31 @@
+// Which environment variables may be recorded, and which must never leave the machine.
+#pragma once
+
+#include "model/value.hpp"
+
+namespace runner {
+
+/// Whether the variable is known to change what a driver does. Places and the choice of devices are
+/// left out: they differ from node to node, and change no time.
+bool steers_a_driver(const std::string& name);
+
+/// Whether its name or its value looks like that of a password, token or key.
+bool is_secret(const std::string& name, const std::string& value);
+
+inline constexpr const char* hidden_value = "HIDDEN";
+
+/// Takes the values of secrets out of text.
+class Secrets {
+public:
+    /// Those among this process's variables, these, and the `NAME=VALUE` words of the command.
+    static Secrets known(const TextMap& variables, const std::string& command);
+
+    void add(const std::string& name, const std::string& value) { values_.emplace(name, value); }
+    void add_from(const std::string& command);
+    void hide_in(std::string& text) const;
+
+private:
+    std::multimap<std::string, std::string> values_;
+};
+
+}  // namespace runner

@@ -1,0 +1,27 @@
+// Runs someone's program, and writes its launches down as a workload.
+#pragma once
+
+#include <optional>
+
+#include "supervisor/worker_catalog.hpp"
+
+namespace runner {
+
+struct CaptureRequest {
+    std::vector<std::string> command;
+    std::string out;  ///< Empty only to list the launches.
+    std::string kernel;
+    std::optional<std::pair<std::uint64_t, std::uint64_t>> launches;
+    double list_timeout_s = 0;
+};
+
+struct CaptureObserver {
+    Warn say;
+    Warn warn;
+    Warn show_list;  ///< Where only the list is asked for.
+};
+
+/// Returns the program's wait status.
+int capture(const CaptureRequest& request, WorkerCatalog& catalog, const CaptureObserver& observer);
+
+}  // namespace runner
