@@ -28,8 +28,7 @@ constexpr double pair_s = 0.4;
 constexpr double budget_on_a_gpu_s = 1.5;
 constexpr double budget_on_a_cpu_s = 8;
 constexpr double budget_in_processes_s = 25;
-/// A threshold under 1% stretches a budget by as much, up to this, while there is no verdict.
-constexpr double most_stretch = 5;
+
 /// Of the threshold. The clock's tick is added to an interval only once the sides are closed.
 constexpr double room_for_a_tick = 0.25;
 
@@ -111,14 +110,6 @@ private:
                          first().settings().seconds("timeout") / 2, asked_->most_seconds});
     }
 
-    [[nodiscard]] bool has_verdicts(const std::string& phase) const {
-        return std::ranges::none_of(std::span{left_}.subspan(1), [&](std::size_t side) {
-            return units_[side].contains(phase) &&
-                   judged({units_[side].at(phase), threshold_ * room_for_a_tick}, threshold_)
-                           .verdict == Verdict::noisy;
-        });
-    }
-
     [[nodiscard]] bool is_settled(const std::string& phase) const {
         return std::ranges::all_of(std::span{left_}.subspan(1), [&](std::size_t side) {
             return !units_[side].contains(phase) ||
@@ -156,24 +147,20 @@ private:
 
     /// False if a side has failed.
     bool take_rounds(Turns& turns) {
-        const double usual_s = device().shares_host_memory ? budget_on_a_cpu_s : budget_on_a_gpu_s;
-        const double longest_s =
-            budget_s(usual_s * std::clamp(1 / asked_->threshold_percent, 1.0, most_stretch));
+        const double budget =
+            budget_s(device().shares_host_memory ? budget_on_a_cpu_s : budget_on_a_gpu_s);
         const std::uint64_t fewest =
             std::max(fewest_rounds, first().settings().count("iterations"));
         std::uint64_t look = std::max(fewest, first_look);
-        double due_s = budget_s(usual_s);
+
         for (const auto start = Clock::now(); turns.round(random_);) {
-            const bool is_due = turns.rounds() >= fewest && seconds_since(start) >= due_s;
-            const bool is_last = turns.rounds() >= std::max(fewest, most_rounds);
-            if (!is_due && !is_last && turns.rounds() < look) continue;
+            const bool is_last = turns.rounds() >= fewest &&
+                                 (seconds_since(start) >= budget || turns.rounds() >= most_rounds);
+            if (!is_last && turns.rounds() < look) continue;
             for (std::size_t i = 1; i < left_.size(); ++i) units_[left_[i]] = turns.log_ratios(i);
-            const std::string& phase = main_phase_of(turns.side(0).phases())->name;
-            settled_ = is_settled(phase);
-            if (settled_ || is_last || (is_due && (due_s >= longest_s || has_verdicts(phase))))
-                return true;
-            if (is_due) due_s = std::min(2 * due_s, longest_s);
-            if (!is_due) look = next_look(look);
+            settled_ = is_settled(main_phase_of(turns.side(0).phases())->name);
+            if (settled_ || is_last) return true;
+            look = next_look(look);
         }
         return false;
     }
