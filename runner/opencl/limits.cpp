@@ -30,11 +30,15 @@ void require(cl_kernel kernel, std::uint64_t needed, std::uint64_t limit, const 
                       limit};
 }
 
+}  // namespace
+
 std::size_t items_in(std::span<const std::size_t> group) {
     return std::reduce(group.begin(), group.end(), std::size_t{1}, std::multiplies{});
 }
 
-}  // namespace
+std::size_t reported_group_limit(cl_kernel kernel, const cl::Device& device) {
+    return group_info(kernel, device, CL_KERNEL_WORK_GROUP_SIZE);
+}
 
 std::string kernel_name(cl_kernel kernel) {
     std::array<char, 4096> name{};
@@ -52,7 +56,7 @@ std::optional<std::array<std::size_t, 3>> required_work_group(cl_kernel kernel,
 std::uint64_t largest_work_group(std::span<const cl_kernel> kernels, const cl::Device& device) {
     std::size_t limit = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0);
     for (cl_kernel kernel : kernels) {
-        limit = std::min(limit, group_info(kernel, device, CL_KERNEL_WORK_GROUP_SIZE));
+        limit = std::min(limit, reported_group_limit(kernel, device));
     }
     return limit;
 }
@@ -117,8 +121,7 @@ void skip_if_past_a_limit(cl_kernel kernel, const cl::Device& device,
         require(kernel, constant_arguments, device.getInfo<CL_DEVICE_MAX_CONSTANT_ARGS>(),
                 "constant arguments");
     }
-    require(kernel, items_in(local), group_info(kernel, device, CL_KERNEL_WORK_GROUP_SIZE),
-            "work-items in a group");
+    require(kernel, items_in(local), reported_group_limit(kernel, device), "work-items in a group");
 }
 
 }  // namespace runner

@@ -20,6 +20,10 @@ std::uint64_t private_bytes(cl_kernel kernel, const cl::Device& device);
 std::optional<std::array<std::size_t, 3>> required_work_group(cl_kernel kernel,
                                                               const cl::Device& device);
 
+std::size_t items_in(std::span<const std::size_t> group);
+
+std::size_t reported_group_limit(cl_kernel kernel, const cl::Device& device);
+
 /// The most work-items that a one-dimensional group of each of the kernels may have.
 std::uint64_t largest_work_group(std::span<const cl_kernel> kernels, const cl::Device& device);
 

@@ -169,6 +169,13 @@ void Bench::launch(cl_kernel kernel, Range range) {
     if (range.local == nullptr && required) range.local = required->data();
     const std::span local{range.local, range.local == nullptr ? 0 : range.global.size()};
     const std::uint64_t local_bytes = skip_unless_launchable(kernel, session_->handle(), local);
+    const auto [largest, is_new] = largest_groups_.try_emplace(kernel);
+    if (is_new) largest->second = reported_group_limit(kernel, session_->handle());
+    if (items_in(local) > largest->second) {
+        // NVIDIA's driver refuses a launch that is held back only later, when any may be at fault.
+        timeline_->wait();
+        largest->second = items_in(local);
+    }
     try {
         timeline_->launch(kernel, range);
     } catch (const cl::Error&) {

@@ -81,6 +81,8 @@ private:
     Staging staging_{*timeline_, host_arrays_};
     std::set<std::string> counted_programs_;
     std::map<cl_kernel, std::map<cl_uint, cl_mem>> buffer_arguments_;
+    /// The most work-items in a group that the driver has promised to each kernel, or has run.
+    std::map<cl_kernel, std::uint64_t> largest_groups_;
     bool muted_ = false;
 };
 
