@@ -52,7 +52,7 @@ struct FieldReader {
     const Json& json;
 
     template <class T>
-    void operator()(const char* key, T& value, bool /*always*/) const {
+    void operator()(std::string_view key, T& value, bool /*always*/) const {
         const auto found = json.find(key);
         if (found == json.end() || found->is_null()) return;
         if (std::is_unsigned_v<T> && found->is_number() && !is_whole(*found)) {

@@ -59,7 +59,8 @@ void NightTable::read_night(std::size_t night, const fs::path& folder, const War
             setup.circumstances.merge(circumstances_of(record.device));
             const std::scoped_lock lock{mutex};
             if (add(night, record, setup)) ++results;
-        });
+        },
+        Samples::dropped);
     const std::scoped_lock lock{mutex};
     for (const std::string& warning : warnings) warn(warning);
     if (results < info.cases)

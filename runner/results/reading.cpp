@@ -40,14 +40,27 @@ void require_format(const Json& json) {
     if (!format.is_number() || format < 1) throw std::invalid_argument{"it has no format number"};
 }
 
+/// Leaves of each list of samples only enough to show the clock's tick, so that it parses sooner.
+void cut_samples(std::string& line) {
+    constexpr std::string_view key = "\"samples_ns\":[";
+    constexpr std::size_t kept_characters = 64;
+    for (std::size_t at = line.find(key); at != std::string::npos; at = line.find(key, at + 1)) {
+        const std::size_t end = line.find(']', at);
+        const std::size_t cut = line.find(',', at + key.size() + kept_characters);
+        if (end != std::string::npos && cut < end) line.erase(cut, end - cut);
+    }
+}
+
 void for_each_line(const fs::path& path, const Warn& warn,
-                   const std::function<void(Json&, std::streamoff)>& use) {
+                   const std::function<void(Json&, std::streamoff)>& use,
+                   Samples samples = Samples::kept) {
     std::ifstream in = open_lines(path);
     std::streamoff next = 0;
     std::string line;
     for (std::size_t number = 1; std::getline(in, line); ++number) {
         const std::streamoff offset = std::exchange(next, next + std::ssize(line) + 1);
         if (line.find_first_not_of(" \t\r") == std::string::npos) continue;
+        if (samples == Samples::dropped) cut_samples(line);
         const std::string place = fmt::format("{}:{}", path.native(), number);
         const std::string damage = use_json(line, place, [&](Json& json) { use(json, offset); });
         if (!damage.empty()) warn(fmt::format("{}: a damaged line is left out: {}", place, damage));
@@ -83,17 +96,20 @@ RunInfo read_run_file(const fs::path& folder) {
 }
 
 void for_each_record(const fs::path& folder, const Warn& warn,
-                     const std::function<void(StoredRecord&)>& visit) {
+                     const std::function<void(StoredRecord&)>& visit, Samples samples) {
     std::unordered_map<std::string, std::string> failures;
-    for_each_line(folder / records_file, warn, [&](Json& json, std::streamoff offset) {
+    const auto use = [&](Json& json, std::streamoff offset) {
         StoredRecord stored{record_from(json), std::move(json), offset};
         Record& record = stored.record;
         if (is_failure(record.status) && !record.not_run)
             failures[record.id] = record.status_text();
         if (record.status == Status::passed && failures.contains(record.id))
             record.earlier_failure = failures.at(record.id);
+        if (samples == Samples::dropped)
+            for (Phase& phase : record.phases) phase.samples_ns = std::vector<double>{};
         visit(stored);
-    });
+    };
+    for_each_line(folder / records_file, warn, use, samples);
 }
 
 std::vector<Trial> read_trials(const fs::path& folder, const Warn& warn) {
@@ -115,12 +131,15 @@ LastAttempts::LastAttempts(const fs::path& folder, const Warn& warn)
     std::map<std::string, std::size_t> device_order;
     std::unordered_map<std::string, std::size_t> positions;
     std::map<std::pair<std::size_t, std::size_t>, decltype(lines_)::value_type> sorted;
-    for_each_record(folder, warn, [&](const StoredRecord& stored) {
-        const Record& record = stored.record;
-        sorted[{device_order.emplace(record.device.label, device_order.size()).first->second,
-                positions.emplace(record.id, positions.size()).first->second}] = {
-            stored.offset, record.earlier_failure};
-    });
+    for_each_record(
+        folder, warn,
+        [&](const StoredRecord& stored) {
+            const Record& record = stored.record;
+            sorted[{device_order.emplace(record.device.label, device_order.size()).first->second,
+                    positions.emplace(record.id, positions.size()).first->second}] = {
+                stored.offset, record.earlier_failure};
+        },
+        Samples::dropped);
     for (auto& [order, line] : sorted) lines_.push_back(std::move(line));
 }
 
@@ -141,14 +160,17 @@ Run read_run(const fs::path& folder, const Warn& warn, Samples samples) {
     // Pages that stay untouched cost nothing, and growing would double the peak.
     run.records.reserve(std::min<std::uint64_t>(run.info.cases, 1U << 18U));
     std::unordered_map<std::string, std::size_t> positions;
-    for_each_record(folder, warn, [&](StoredRecord& stored) {
-        const auto [position, fresh] = positions.emplace(stored.record.id, run.records.size());
-        Record& last = fresh ? run.records.emplace_back() : run.records[position->second];
-        if (last.status == Status::passed) run.earlier_passes[last.id].push_back(last);
-        last = std::move(stored.record);
-        if (samples == Samples::kept) return;
-        for (Phase& phase : last.phases) phase.samples_ns = std::vector<double>{};
-    });
+    for_each_record(
+        folder, warn,
+        [&](StoredRecord& stored) {
+            const auto [position, fresh] = positions.emplace(stored.record.id, run.records.size());
+            Record& last = fresh ? run.records.emplace_back() : run.records[position->second];
+            if (last.status == Status::passed) run.earlier_passes[last.id].push_back(last);
+            last = std::move(stored.record);
+            // Only a comparison looks at it, and that takes the samples too.
+            if (samples == Samples::dropped) last.method.clear();
+        },
+        samples);
     // A resumed run that was then killed has results for some of those that it listed.
     std::erase_if(run.info.not_run, [&](const std::string& id) { return positions.contains(id); });
     const std::uint64_t known = run.records.size() + run.info.not_run.size();

@@ -24,9 +24,13 @@ struct StoredRecord {
     std::streamoff offset = 0;
 };
 
+/// Samples are most of a record.
+enum class Samples : std::uint8_t { kept, dropped };
+
 /// Every attempt. A damaged line goes to `warn`, and the rest are still read.
 void for_each_record(const fs::path& folder, const Warn& warn,
-                     const std::function<void(StoredRecord&)>& visit);
+                     const std::function<void(StoredRecord&)>& visit,
+                     Samples samples = Samples::kept);
 
 /// Of two lines on one trial, the later counts. None if the folder has no such file.
 std::vector<Trial> read_trials(const fs::path& folder, const Warn& warn);
@@ -53,9 +57,6 @@ struct Run {
     /// Cases that have no result, and that run.json does not list as not run.
     std::uint64_t unlisted_gaps = 0;
 };
-
-/// Samples are most of a record.
-enum class Samples : std::uint8_t { kept, dropped };
 
 Run read_run(const fs::path& folder, const Warn& warn, Samples samples = Samples::kept);
 
