@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "capture/folding.hpp"
 #include "capture/names.hpp"
+#include "formula/syntax.hpp"
 #include "system/host.hpp"
 #include "system/output.hpp"
 #include "system/secrets.hpp"
@@ -54,7 +56,7 @@ std::string c_lines(const std::vector<Folded>& steps, const std::string& indent)
             continue;
         }
         text += fmt::format(
-            "{0}for (long {1} = 0; {1} < {2}; ++{1}) {{\n{3}{0}}}\n", indent,
+            "{0}for (cl_long {1} = 0; {1} < {2}; ++{1}) {{\n{3}{0}}}\n", indent,
             step.variable.empty() ? fmt::format("pass{}", indent.size() / 4) : step.variable,
             step.passes, c_lines(step.body, indent + "    "));
     }
@@ -77,7 +79,12 @@ public:
         lines.reserve(recording_->commands.size());
         for (const RecordedCommand& command : recording_->commands)
             lines.push_back(command.is_launch() ? launch(command) : transfer(command));
-        std::string text = declarations_ + "\n" + c_lines(fold(lines), "    ") + "    finish();\n";
+        std::string text =
+            declarations_ + "\n" +
+            c_lines(fold(lines,
+                         [](const std::string& formula) { return as_c(parse_formula({formula})); }),
+                    "    ") +
+            "    finish();\n";
         if (recording_->unlaunched != 0 && !programs_.contains(recording_->unlaunched))
             text +=
                 fmt::format("    CHECK(clReleaseProgram({}));\n", building(recording_->unlaunched));
@@ -153,16 +160,18 @@ private:
         const RecordedArgument& argument = launch.arguments[index];
         const std::string opening = fmt::format("({}, {}, ", kernel(launch), index);
         const auto type = element_type_named(recording_->parameter(launch, index).type);
-        StepText value = line;
+
         if (argument.is_memory()) {
             line << "SET" << opening << "cl_mem, " << memory(argument);
         } else if (argument.passed == watch::Passed::local) {
             line << "set_bytes" << opening << "NULL, "
                  << static_cast<std::int64_t>(argument.region.bytes);
-        } else if (is_plain(type, argument.value) &&
-                   add_scalar(value << "SET" << opening << "cl_" << type->name() << ", ", *type,
-                              argument.value)) {
-            line = value;
+        } else if (const auto text = is_plain(type, argument.value)
+                                         ? scalar_text(*type, argument.value)
+                                         : std::nullopt) {
+            line << "SET" << opening << "cl_" << type->name() << ", ";
+            if (type->is_float()) line << *text;
+            if (!type->is_float()) line << std::int64_t{std::stoll(*text)};
         } else {
             line << "set_bytes" << opening << c_bytes(argument.value);
         }
@@ -212,12 +221,16 @@ private:
             line << "free(";
             return call("download") << way << "));";
         }
-        const auto& [file, title, type, tolerance] = *command.check;
+        const auto& [file, title, type, tolerance, field, struct_bytes] = *command.check;
+        const std::string of_field = struct_bytes == 0
+                                         ? "NULL, 0, 0, 0"
+                                         : fmt::format("{}, {}, {}, {}", c_string(field.name),
+                                                       field.offset, field.values(), struct_bytes);
         return call("check") << fmt::format(
                    "{}, {},\n      (struct expectation){{{}, is_{}, {}, {:.17g}, {:.17g}, "
-                   "{:.17g}}});",
+                   "{:.17g}, {}}});",
                    way, data(name + "_expected", file), c_string(title), type->scalar_name(),
-                   type->lanes, tolerance.ulps, tolerance.relative, tolerance.absolute);
+                   type->lanes, tolerance.ulps, tolerance.relative, tolerance.absolute, of_field);
     }
 
     const Recording* recording_;

@@ -49,10 +49,14 @@ std::string difference(const RecordedCommand& read) {
     const ElementType type = read.check->type.value();
     std::string actual = read_data(read.file);
     std::string expected = read_data(read.check->file);
+    const Field& field = read.check->field;
     const auto array = [&](std::string& bytes) {
-        return Array{type, bytes.size() / type.bytes(), reinterpret_cast<std::byte*>(bytes.data())};
+        Array view{type, 0, reinterpret_cast<std::byte*>(bytes.data()) + field.offset,
+                   read.check->struct_bytes, field.values()};
+        view.count = bytes.size() / view.element_bytes();
+        return view;
     };
-    Differences differences{read.check->tolerance, std::nullopt};
+    Differences differences{read.check->tolerance, std::nullopt, field};
     differences.add(array(actual), array(expected), 0);
     return differences.any() ? differences.text(read.check->name) : "";
 }

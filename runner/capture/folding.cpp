@@ -12,7 +12,7 @@ namespace {
 using Lines = std::span<const StepText>;
 
 constexpr std::size_t longest_body = 256;
-/// Workloads compute in doubles.
+/// So that following a progression cannot overflow.
 constexpr std::int64_t largest_exact = std::int64_t{1} << 52U;
 
 /// How one number goes on from pass to pass.
@@ -86,9 +86,11 @@ std::string written_out(const StepText& line) {
     return text;
 }
 
-std::vector<Folded> fold_at(Lines lines, std::size_t depth);
+/// `origin` is the place of the first line among those that were given.
+std::vector<Folded> fold_at(Lines lines, std::size_t origin, std::size_t depth, const Spell& spell);
 
-Folded make_loop(Lines lines, std::size_t length, std::size_t passes, std::size_t depth) {
+Folded make_loop(Lines lines, std::size_t length, std::size_t passes, std::size_t origin,
+                 std::size_t depth, const Spell& spell) {
     Folded loop{"", passes};
     std::vector<StepText> body(length);
     for (std::size_t line = 0; line < length; ++line) {
@@ -98,16 +100,17 @@ Folded make_loop(Lines lines, std::size_t length, std::size_t passes, std::size_
             if (rule.step == 0) {
                 body[line] << rule.first;
             } else {
-                body[line] << rule.text(loop.variable = loop_variables.at(depth));
+                body[line] << spell(rule.text(loop.variable = loop_variables.at(depth)));
             }
             body[line] << lines[line].texts[i + 1];
         }
     }
-    loop.body = fold_at(body, depth + 1);
+    loop.body = fold_at(body, origin, depth + 1, spell);
     return loop;
 }
 
-std::vector<Folded> fold_at(Lines lines, std::size_t depth) {
+std::vector<Folded> fold_at(Lines lines, std::size_t origin, std::size_t depth,
+                            const Spell& spell) {
     std::vector<Folded> folded;
     while (!lines.empty()) {
         std::size_t best_length = 1;
@@ -119,9 +122,11 @@ std::vector<Folded> fold_at(Lines lines, std::size_t depth) {
             best_length = length;
             best_passes = passes;
         }
-        folded.push_back(best_passes == 1 ? Folded{written_out(lines.front())}
-                                          : make_loop(lines, best_length, best_passes, depth));
+        folded.push_back(best_passes == 1
+                             ? Folded{.line = written_out(lines.front()), .origin = origin}
+                             : make_loop(lines, best_length, best_passes, origin, depth, spell));
         lines = lines.subspan(best_length * best_passes);
+        origin += best_length * best_passes;
     }
     return folded;
 }
@@ -145,8 +150,8 @@ StepText& StepText::operator<<(const std::vector<std::int64_t>& list) {
     return *this;
 }
 
-std::vector<Folded> fold(const std::vector<StepText>& lines) {
-    return fold_at(lines, 0);
+std::vector<Folded> fold(const std::vector<StepText>& lines, const Spell& spell) {
+    return fold_at(lines, 0, 0, spell);
 }
 
 }  // namespace runner

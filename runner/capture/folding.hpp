@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -27,11 +28,14 @@ struct Folded {
     std::uint64_t passes = 0;
     std::string variable{};  ///< It counts from 0; empty if no number depends on it.
     std::vector<Folded> body{};
+    std::size_t origin = 0;  ///< The first of the given lines that it stands for.
 };
 
 inline constexpr std::array loop_variables{"t", "u", "v"};
 
-/// Numbers that vary become expressions that mean the same in C and in a workload.
-std::vector<Folded> fold(const std::vector<StepText>& lines);
+using Spell = std::function<std::string(const std::string&)>;
+
+/// Numbers that vary become formulas, which are written as `spell` has them.
+std::vector<Folded> fold(const std::vector<StepText>& lines, const Spell& spell);
 
 }  // namespace runner

@@ -66,20 +66,17 @@ void name_buffers(Recording& recording, Names& names, const std::string& whole_s
     }
 }
 
-bool add_scalar(StepText& to, ElementType type, std::string_view bytes) {
+std::optional<std::string> scalar_text(ElementType type, std::string_view bytes) {
     const std::span value = std::as_bytes(std::span{bytes});
-    const std::string text = type.text(value.data());
+    std::string text = type.text(value.data());
+    // A whole zero has no sign.
+    if (text == "-0") text = "-0.0";
     const std::optional<Number> number = parse_number(text);
     std::array<std::byte, 8> again{};
     if (!number || !std::isfinite(number->value) || !type.store(*number, again.data()) ||
         !std::ranges::equal(value, std::span{again}.first(value.size())))
-        return false;
-    if (type.is_float() || std::abs(number->value) > 0x1p52) {
-        to << text;
-    } else {
-        to << static_cast<std::int64_t>(number->value);
-    }
-    return true;
+        return std::nullopt;
+    return text;
 }
 
 }  // namespace runner

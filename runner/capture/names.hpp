@@ -3,7 +3,6 @@
 
 #include <set>
 
-#include "capture/folding.hpp"
 #include "capture/recording.hpp"
 
 namespace runner {
@@ -26,7 +25,7 @@ ElementType fitting_type(ElementType wanted, const Region& region);
 /// `whole_suffix`.
 void name_buffers(Recording& recording, Names& names, const std::string& whole_suffix);
 
-/// One scalar of the type, as a number that reads back to the same bits; false if there is none.
-bool add_scalar(StepText& to, ElementType type, std::string_view bytes);
+/// One scalar of the type, as a number that reads back to the same bits, if there is one.
+std::optional<std::string> scalar_text(ElementType type, std::string_view bytes);
 
 }  // namespace runner

@@ -191,11 +191,18 @@ private:
     /// It belongs to the last read of that region.
     void read_expectation() {
         const Region region = in_.region();
-        const Check check{file(), in_.text(), element_type_named(in_.text()),
-                          Tolerance{in_.real(), in_.real(), in_.real()}};
+        Check check{file(), in_.text(), element_type_named(in_.text()),
+                    Tolerance{in_.real(), in_.real(), in_.real()}};
+        check.field = {
+            .name = in_.text(), .type = check.type.value_or(ElementType{}), .offset = in_.number()};
+        check.field.length = in_.number();
+        check.struct_bytes = in_.number();
         for (RecordedCommand& command : std::views::reverse(recording_.commands)) {
             if (command.kind != Entry::read || command.region != region) continue;
-            command.check = check;
+            // Each further field is checked by a read of its own.
+            const bool is_taken = command.check && command.check->field.name != check.field.name;
+            (is_taken ? recording_.commands.emplace_back(RecordedCommand{command}) : command)
+                .check = check;
             return;
         }
     }

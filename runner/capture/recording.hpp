@@ -65,6 +65,8 @@ struct Check {
     std::string name{};
     std::optional<ElementType> type{};  ///< The buffer's, if none.
     Tolerance tolerance{};
+    Field field{};  ///< It has a name if only that field of each struct is checked.
+    std::uint64_t struct_bytes = 0;
 };
 
 struct RecordedCommand {

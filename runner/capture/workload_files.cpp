@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <ranges>
 
+#include "capture/folding.hpp"
 #include "capture/names.hpp"
+#include "capture/step_folding.hpp"
 #include "described/arguments.hpp"
 #include "described/npy.hpp"
-#include "json/json.hpp"
 #include "programs/build_options.hpp"
 #include "text/text.hpp"
 
@@ -19,30 +20,34 @@ using watch::Entry;
 
 /// What YAML, expressions and the loops would take for something else.
 Names workload_names() {
-    std::set<std::string> taken{"size", "i", "pi", "inf", "nan", "null", "Null", "NULL", "not"};
+    std::set<std::string> taken{"size", "i",    "pi",  "inf", "nan", "null",
+                                "Null", "NULL", "not", "and", "or"};
     taken.insert(loop_variables.begin(), loop_variables.end());
     return Names{taken};
 }
 
-std::string yaml_lines(const std::vector<Folded>& steps, const std::string& indent) {
-    std::string text;
-    for (const Folded& step : steps) {
-        if (step.passes == 0) {
-            text += fmt::format("{}- {}\n", indent, step.line);
-            continue;
-        }
-        const std::string head =
-            step.variable.empty() ? "" : fmt::format("for: {}\n{}  ", step.variable, indent);
-        text += fmt::format("{0}- {1}count: {2}\n{0}  do:\n{3}", indent, head, step.passes,
-                            yaml_lines(step.body, indent + "    "));
+Formulas as_formulas(const std::vector<std::int64_t>& numbers) {
+    Formulas formulas;
+    for (const std::int64_t number : numbers) formulas.push_back({std::to_string(number)});
+    return formulas;
+}
+
+/// Empty unless each lane has a number that reads back to its bits.
+Formulas lanes_of(ElementType type, std::string_view bytes) {
+    Formulas lanes;
+    for (std::size_t lane = 0; lane < type.lanes; ++lane) {
+        const auto text =
+            scalar_text(type, bytes.substr(lane * type.scalar_bytes(), type.scalar_bytes()));
+        if (!text) return {};
+        lanes.push_back({*text});
     }
-    return text;
+    return lanes;
 }
 
 /// Moves each `-DNAME=123` out of the options, since as a define it can be tuned.
-std::vector<std::string> take_defines(std::string& options) {
+std::vector<DefineSpec> take_defines(std::string& options) {
     const std::vector<std::string> words = option_words(options);
-    std::vector<std::string> defines;
+    std::vector<DefineSpec> defines;
     std::vector<std::string> rest;
     for (std::size_t i = 0; i < words.size(); ++i) {
         const std::string word =
@@ -54,15 +59,16 @@ std::vector<std::string> take_defines(std::string& options) {
             lower_case(sides[0]) != "null" && sides[1].size() < 10 &&
             sides[1] == std::to_string(std::strtol(sides[1].c_str(), nullptr, 10)) &&
             options.find(sides[0] + "=") == options.rfind(sides[0] + "=");
-        (movable ? defines : rest).push_back(movable ? sides[0] + ": " + sides[1] : word);
+        if (movable) defines.push_back({{sides[0]}, {sides[1]}});
+        if (!movable) rest.push_back(word);
     }
     options = joined(rest, " ");
     return defines;
 }
 
-class WorkloadWriter {
+class Describer {
 public:
-    WorkloadWriter(Recording& recording, fs::path folder)
+    Describer(Recording& recording, fs::path folder)
         : recording_{&recording}, folder_{std::move(folder)} {
         name_buffers(recording, names_, "_whole");
         std::map<std::uint64_t, std::uint64_t> launches;
@@ -73,27 +79,21 @@ public:
                 })->first;
     }
 
-    std::string text() {
-        std::vector<StepText> lines;
-        lines.reserve(recording_->commands.size());
-        const std::string wholes = buffer_lines();
-        for (const RecordedCommand& command : recording_->commands) lines.push_back(step(command));
+    CapturedJob job() {
+        add_buffers();
+        std::vector<StepSpec> steps;
+        steps.reserve(recording_->commands.size());
+        for (const RecordedCommand& command : recording_->commands)
+            steps.push_back(step_for(command));
+        workload_.steps = folded_into_loops(steps);
 
         const RecordedProgram& program = recording_->programs.at(main_);
         std::string options = program.units.front().options;
         const bool is_alone = recording_->programs.size() == 1 && program.units.size() == 1 &&
                               program.units.front().form == watch::Form::source;
-        const std::vector<std::string> defines =
-            is_alone ? take_defines(options) : std::vector<std::string>{};
-        std::string text = expects_ ? "" : "verify: none\n";
-        if (!options.empty()) text += "build_options: " + json_text(options) + "\n";
-        text += "workload:\n  source: " + program.units.front().file.string() + "\n";
-        if (!defines.empty()) text += "  defines: {" + joined(defines) + "}\n";
-        if (!wholes.empty()) text += "  buffers:\n" + wholes + part_lines_;
-        text += "  steps:\n";
-        for (const std::string& signature : signatures_)
-            text += "    # " + one_line(signature) + "\n";
-        return text + yaml_lines(fold(lines), "    ");
+        if (is_alone) workload_.defines = take_defines(options);
+        workload_.source = program.units.front().file;
+        return {workload_, options, {signatures_.begin(), signatures_.end()}};
     }
 
 private:
@@ -102,27 +102,26 @@ private:
         ElementType type;
     };
 
-    std::string buffer_lines() {
+    void add_buffers() {
         const auto& buffers = recording_->buffers;
         const bool any_changed =
             std::ranges::any_of(buffers, [](const auto& entry) { return entry.second.changed; });
-        std::string text;
         for (const auto& [number, buffer] : buffers) {
             const Named& named = named_[{number, 0, buffer.bytes}] = {buffer.name, buffer.type};
-            text += fmt::format("    {}: {{type: {}, count: {}, init: {}", buffer.name,
-                                buffer.type.name(), buffer.bytes / buffer.type.bytes(),
-                                data(named, "", read_data(buffer.first)));
-            if ((buffer.changed || !any_changed) && is_file(buffer.last)) {
-                text += ", expect: " + data(named, "_expected", read_data(buffer.last));
-                expects_ = true;
-            }
-            text += "}\n";
+            BufferSpec& spec = add_buffer(named, buffer.bytes);
+            spec.init = data(named, "", read_data(buffer.first));
+            if ((buffer.changed || !any_changed) && is_file(buffer.last))
+                spec.expect = data(named, "_expected", read_data(buffer.last));
         }
-        return text;
+    }
+
+    BufferSpec& add_buffer(const Named& named, std::uint64_t bytes) {
+        return workload_.buffers.emplace_back(BufferSpec{
+            {named.name}, {named.type.name()}, {std::to_string(bytes / named.type.bytes())}});
     }
 
     /// Equal contents share a file, so that a loop's passes look alike.
-    std::string data(const Named& of, const std::string& suffix, std::string bytes) {
+    ContentsSpec data(const Named& of, const std::string& suffix, std::string bytes) {
         const auto [entry, fresh] =
             files_.try_emplace({of.name + suffix, std::hash<std::string>{}(bytes)});
         if (fresh) {
@@ -132,7 +131,7 @@ private:
                        {of.type, bytes.size() / of.type.bytes(),
                         reinterpret_cast<std::byte*>(bytes.data())});
         }
-        return "{file: " + entry->second + "}";
+        return {contents::File{entry->second}};
     }
 
     /// A region that is not a whole buffer is declared as a part.
@@ -143,19 +142,16 @@ private:
         Named& part = entry->second = {
             names_.fresh(parameter.name.empty() ? whole.name + "_part" : parameter.name),
             fitting_type(element_type_named(parameter.type).value_or(whole.type), region)};
-        part_lines_ += fmt::format("    {}: {{type: {}, count: {}, part_of: {}, offset: {}}}\n",
-                                   part.name, part.type.name(), region.bytes / part.type.bytes(),
-                                   whole.name, region.offset);
+        add_buffer(part, region.bytes).memory =
+            memory::Part{{whole.name}, {std::to_string(region.offset)}};
         return part;
     }
 
-    StepText step(const RecordedCommand& command) {
-        if (command.is_launch()) return launch(command);
-        StepText line;
+    StepSpec step_for(const RecordedCommand& command) {
+        if (command.is_launch()) return {launch(command)};
         const Named& target = named(command.region);
         if (command.kind == Entry::copy)
-            return line << "{copy: {from: " << named(command.source).name << ", to: " << target.name
-                        << "}}";
+            return {step::Copy{{named(command.source).name}, {target.name}}};
         std::string bytes =
             command.kind == Entry::write ? read_data(command.file) : command.pattern;
         while (bytes.size() < command.region.bytes) bytes += bytes;
@@ -165,70 +161,51 @@ private:
         const bool is_one_value = (command.kind == Entry::fill || bytes.size() <= 16) &&
                                   std::string_view{bytes}.substr(scalar) ==
                                       std::string_view{bytes}.substr(0, bytes.size() - scalar);
-        line << (command.kind == Entry::fill && is_one_value ? "{fill: {" : "{write: {")
-             << target.name << ": ";
-        if (is_one_value && add_scalar(line, target.type, bytes.substr(0, scalar)))
-            return line << "}}";
-        return StepText{} << "{write: {" << target.name << ": " << data(target, "", bytes) << "}}";
+        const Formulas value = is_one_value ? lanes_of({target.type.scalar}, bytes) : Formulas{};
+        if (value.empty()) return {step::Write{{target.name}, data(target, "", bytes)}};
+        if (command.kind == Entry::fill) return {step::Fill{{target.name}, value}};
+        return {step::Write{{target.name}, {contents::Formula{value[0]}}}};
     }
 
-    StepText launch(const RecordedCommand& command) {
+    step::Launch launch(const RecordedCommand& command) {
         if (const Signature* signature = recording_->signature(command))
             signatures_.insert(signature_text(*signature));
-        StepText line;
-        line << "{launch: " << command.kernel << ", args: [";
+        step::Launch made{{command.kernel},
+                          {},
+                          as_formulas(command.global),
+                          as_formulas(command.local),
+                          as_formulas(command.offset)};
         for (std::size_t i = 0; i < command.arguments.size(); ++i)
-            add_argument(line << (i == 0 ? "" : ", "), command.arguments[i],
-                         recording_->parameter(command, i));
-        line << "]";
-        for (const auto& [key, extents] : {std::pair{", global: ", &command.global},
-                                           {", local: ", &command.local},
-                                           {", offset: ", &command.offset}}) {
-            if (extents->size() == 1) line << key << *extents;
-            if (extents->size() > 1) line << key << "[" << *extents << "]";
-        }
+            made.arguments.push_back(
+                argument_for(command.arguments[i], recording_->parameter(command, i)));
         const std::vector<Unit>& units = recording_->programs.at(command.program).units;
-        const auto source = [](const Unit& unit) {
-            return fmt::format("source: {}, build_options: {}", unit.file.string(),
-                               json_text(unit.options));
-        };
-        if (command.program != main_) line << ", " << source(units.front());
-        for (std::size_t i = 1; i < units.size(); ++i)
-            line << (i == 1 ? ", link: [{" : ", {") << source(units[i])
-                 << (i + 1 == units.size() ? "}]" : "}");
-        return line << "}";
+        if (command.program != main_) {
+            made.source = units.front().file;
+            made.build_options = units.front().options;
+        }
+        for (const Unit& unit : std::span{units}.subspan(1))
+            made.link.push_back({unit.file, unit.options});
+        return made;
     }
 
-    void add_argument(StepText& line, const RecordedArgument& argument,
-                      const KernelParameter& parameter) {
+    ArgumentSpec argument_for(const RecordedArgument& given, const KernelParameter& parameter) {
         const std::optional<ElementType> type = element_type_named(parameter.type);
-        if (argument.is_memory()) {
-            const Named& buffer = named(argument.region, parameter);
+        if (given.is_memory()) {
+            const Named& buffer = named(given.region, parameter);
             const bool fits = !type || type->scalar_bytes() == 1 ||
                               type->with_sign(true).scalar == buffer.type.with_sign(true).scalar;
-            line << (fits ? buffer.name : "{buffer: " + buffer.name + "}");
-        } else if (parameter.passing == Passing::buffer) {
-            line << "null";
-        } else if (argument.passed == watch::Passed::local) {
-            line << "{local: " << static_cast<std::int64_t>(argument.region.bytes) << "}";
-        } else if (!type || type->bytes() != argument.value.size() ||
-                   !add_value(line, *type, argument.value)) {
-            line << fmt::format("{{bytes: \"{:02x}\"}}",
-                                fmt::join(std::as_bytes(std::span{argument.value}), ""));
+            return fits ? ArgumentSpec{argument::Bare{{Written{buffer.name}}}}
+                        : ArgumentSpec{argument::Buffer{{buffer.name}}};
         }
-    }
-
-    static bool add_value(StepText& line, ElementType type, const std::string& bytes) {
-        StepText longer = line;
-        if (type.lanes > 1) longer << "{" << type.name() << ": [";
-        for (std::size_t lane = 0; lane < type.lanes; ++lane) {
-            const std::size_t size = type.scalar_bytes();
-            if (!add_scalar(longer << (lane == 0 ? "" : ", "), type,
-                            bytes.substr(lane * size, size)))
-                return false;
-        }
-        line = longer << (type.lanes > 1 ? "]}" : "");
-        return true;
+        if (parameter.passing == Passing::buffer) return {argument::Null{}};
+        if (given.passed == watch::Passed::local)
+            return {argument::Local{{std::to_string(given.region.bytes)}}};
+        const Formulas lanes =
+            type && type->bytes() == given.value.size() ? lanes_of(*type, given.value) : Formulas{};
+        if (lanes.size() == 1) return {argument::Bare{lanes}};
+        if (lanes.size() > 1) return {argument::Typed{{type.value().name()}, lanes}};
+        return {argument::Bytes{
+            {fmt::format("{:02x}", fmt::join(std::as_bytes(std::span{given.value}), ""))}}};
     }
 
     Recording* recording_;
@@ -236,9 +213,9 @@ private:
     Names names_ = workload_names();
     Names file_names_;
     std::uint64_t main_ = 0;  ///< The program that is launched most, and is the workload's own.
-    bool expects_ = false;
+    Description workload_;
     std::map<Region, Named> named_;
-    std::string part_lines_;
+
     std::set<std::string> signatures_;
     std::map<std::pair<std::string, std::size_t>, std::string> files_;
 };
@@ -260,11 +237,8 @@ void keep_what_launches_see(Recording& recording) {
     recording.drop_unused();
 }
 
-std::string write_workload(Recording& recording, const fs::path& folder, const std::string& name,
-                           const std::vector<std::string>& remarks) {
-    std::string text;
-    for (const std::string& remark : remarks) text += "# " + one_line(remark) + "\n";
-    return text + "name: " + Names{}.fresh(name) + "\n" + WorkloadWriter{recording, folder}.text();
+CapturedJob describe_recording(Recording& recording, const fs::path& folder) {
+    return Describer{recording, folder}.job();
 }
 
 }  // namespace runner

@@ -8,9 +8,13 @@ namespace runner {
 /// Drops the host's changes that no later command sees, and then all that is unused.
 void keep_what_launches_see(Recording& recording);
 
-/// Writes the data into `folder`, where the programs have been placed, and returns the config.
-/// `remarks` head it.
-std::string write_workload(Recording& recording, const fs::path& folder, const std::string& name,
-                           const std::vector<std::string>& remarks);
+struct CapturedJob {
+    Description workload;
+    std::string build_options;
+    std::vector<std::string> signatures;
+};
+
+/// Writes the data into `folder`, where the programs have been placed. Its paths start there.
+CapturedJob describe_recording(Recording& recording, const fs::path& folder);
 
 }  // namespace runner

@@ -3,7 +3,7 @@
 #include "cli/console.hpp"
 #include "model/judgement.hpp"
 #include "report/columns.hpp"
-#include "supervisor/interrupt.hpp"
+#include "system/interrupt.hpp"
 #include "text/text.hpp"
 #include "text/units.hpp"
 

@@ -4,7 +4,7 @@
 #include "config/named_drivers.hpp"
 #include "model/judgement.hpp"
 #include "report/columns.hpp"
-#include "supervisor/interrupt.hpp"
+#include "system/interrupt.hpp"
 #include "text/text.hpp"
 #include "text/units.hpp"
 

@@ -4,7 +4,7 @@
 #include "cli/console.hpp"
 #include "config/device_selector.hpp"
 #include "run/run.hpp"
-#include "supervisor/interrupt.hpp"
+#include "system/interrupt.hpp"
 
 namespace runner {
 namespace {

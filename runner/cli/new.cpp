@@ -3,7 +3,8 @@
 #include "config/device_selector.hpp"
 #include "config/draft.hpp"
 #include "model/judgement.hpp"
-#include "supervisor/interrupt.hpp"
+#include "programs/build_options.hpp"
+#include "system/interrupt.hpp"
 #include "system/output.hpp"
 #include "text/text.hpp"
 #include "tools/kernel_file.hpp"
@@ -59,8 +60,23 @@ int write_project(const std::string& folder) {
 struct NewOptions {
     std::string name;
     std::optional<std::string> source;
+    std::string build_options;
     std::string device = "auto";
 };
+
+/// With the relative -I folders, which were typed from the working directory, starting at `folder`.
+std::string build_options_from(const fs::path& folder, const std::string& typed) {
+    if (folder == resolved_path(fs::current_path())) return typed;
+    const BuildOptions options = parse_build_options(typed);
+    std::vector<std::string> words;
+    for (fs::path path : options.include_folders) {
+        if (path.is_relative()) path = find_include_folder(path, ".").lexically_proximate(folder);
+        const char* quote = option_words(path).size() > 1 ? "\"" : "";
+        words.push_back(fmt::format("-I {0}{1}{0}", quote, path.string()));
+    }
+    words.insert(words.end(), options.others.begin(), options.others.end());
+    return joined(words, " ");
+}
 
 int write_config(const NewOptions& options, const std::string& source) {
     const std::string ending = lower_case(fs::path{options.name}.extension().string());
@@ -77,13 +93,20 @@ int write_config(const NewOptions& options, const std::string& source) {
     if (selection.devices.empty())
         throw Refusal{"no device matches '{}'. {}", options.device,
                       inventory_help(catalog.inventory({}))};
-    const KernelFile kernels =
-        inspect_kernel_file(fs::absolute(source), *selection.devices.front());
+    const KernelFile kernels = inspect_kernel_file(fs::absolute(source), options.build_options,
+                                                   *selection.devices.front());
     const fs::path folder = resolved_path(fs::absolute(config).parent_path());
     const fs::path from_config =
         (resolved_path(fs::absolute(source).parent_path()) / fs::path{source}.filename())
             .lexically_proximate(folder);
-    write_file(config, draft_config(from_config, kernels), no_file);
+    const std::string build_options = build_options_from(folder, options.build_options);
+    write_file(config, draft_config(from_config, build_options, kernels), no_file);
+    std::vector<std::string> guesses;
+    guesses.reserve(kernels.guessed_defines.size());
+    for (const auto& [name, value] : kernels.guessed_defines) guesses.push_back(name + "=" + value);
+    if (!guesses.empty())
+        print_result(
+            fmt::format("{} builds only with defines. Guessed: {}\n", source, joined(guesses)));
     print_result(
         fmt::format("Wrote {0}. Its comments say what to fill in. To run it, and then to check "
                     "it:\n\n  {1} {2}\n  {1} check {2}\n",
@@ -102,6 +125,10 @@ Action declare_new(CLI::App& app) {
     app.add_option("--from", options->source,
                    "Write NAME.yaml for the kernels of this .cl or .spv file")
         ->type_name("FILE");
+    app.add_option("--build-options", options->build_options,
+                   "What that file is built with, as '-I include -DN=4'; the config keeps them")
+        ->type_name("TEXT")
+        ->needs("--from");
     app.add_option("--device", options->device, "The device that compiles it (auto)")
         ->type_name("SELECTOR");
     return [options] {

@@ -2,7 +2,7 @@
 #include "cli/console.hpp"
 #include "model/judgement.hpp"
 #include "report/columns.hpp"
-#include "supervisor/interrupt.hpp"
+#include "system/interrupt.hpp"
 #include "text/text.hpp"
 
 namespace runner {
@@ -16,8 +16,9 @@ std::string allowed_values(const Parameter& parameter) {
                        parameter.max == INT64_MAX ? "" : fmt::format(" to {}", parameter.max));
 }
 
-std::string plugin_text(const Plugin& plugin) {
-    std::string text = wrapped(plugin.name + ": " + plugin.summary) + wrapped(plugin.path, 2) +
+std::string plugin_text(const Workload& plugin) {
+    std::string text = wrapped(plugin.name + ": " + plugin.summary) +
+                       wrapped(plugin.plugin_path(), 2) +
                        wrapped(fmt::format("A size counts {}; the default is {}.", plugin.size_unit,
                                            plugin.default_sizes),
                                2);

@@ -4,7 +4,7 @@
 #include "cli/console.hpp"
 #include "config/shipped_configs.hpp"
 #include "model/judgement.hpp"
-#include "supervisor/interrupt.hpp"
+#include "system/interrupt.hpp"
 #include "text/text.hpp"
 #include "worker/serve.hpp"
 

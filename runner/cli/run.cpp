@@ -4,7 +4,7 @@
 #include "cli/progress.hpp"
 #include "cli/run_output.hpp"
 #include "run/shards.hpp"
-#include "supervisor/interrupt.hpp"
+#include "system/interrupt.hpp"
 #include "system/process.hpp"
 #include "text/numbers.hpp"
 #include "text/text.hpp"

@@ -76,7 +76,7 @@ void print_case_list(const std::vector<Case>& cases, bool json, bool quiet) {
         if (json) {
             text += &test_case == cases.data() ? "\n" : ",\n";
             text += json_text({{"id", test_case.id},
-                               {"plugin", test_case.job->plugin->name},
+                               {"plugin", test_case.job->workload->name},
                                {"size", test_case.size},
                                {"build", test_case.axes.text("build")},
                                {"device", test_case.device->label},

@@ -93,7 +93,7 @@ bool Axes::contains(const Case& test_case) const {
         const auto asked = test_case.params.find(axis.first);
         return allows(axis.second, asked != test_case.params.end()
                                        ? asked->second
-                                       : test_case.job->plugin->parameter(axis.first)->fallback);
+                                       : test_case.job->workload->parameter(axis.first)->fallback);
     };
     const auto holds_setting = [&](const auto& axis) {
         return allows(axis.second, test_case.axes[*axis.first]);
@@ -104,12 +104,12 @@ bool Axes::contains(const Case& test_case) const {
            std::ranges::all_of(params, holds_value);
 }
 
-Axes read_axes(const JobSpec& spec, const Plugin& plugin) {
+Axes read_axes(const JobSpec& spec, const Workload& workload) {
     Axes axes;
     if (const NodePtr drivers = spec.find("driver")) {
         for (const NodePtr& item : items_of(drivers)) axes.drivers.push_back(read_text(*item));
     }
-    if (const NodePtr sizes = spec.find("sizes")) axes.sizes = read_sizes(sizes, plugin);
+    if (const NodePtr sizes = spec.find("sizes")) axes.sizes = read_sizes(sizes, workload);
     for (const Setting& row : setting_table) {
         const NodePtr node = spec.find(row.name);
         if (!node || row.type == SettingType::structure || !row.has(trait::axis)) continue;
@@ -117,11 +117,11 @@ Axes read_axes(const JobSpec& spec, const Plugin& plugin) {
             axes.settings[&row].push_back(read_setting(*item, row));
         }
     }
-    for (const auto& [name, given] : spec.params(plugin.description != nullptr)) {
-        const Parameter* parameter = plugin.parameter(name);
+    for (const auto& [name, given] : spec.params(workload.description() != nullptr)) {
+        const Parameter* parameter = workload.parameter(name);
         if (parameter == nullptr && given.shared) continue;
-        if (parameter == nullptr) refuse_parameter(given.entry, {&plugin});
-        if (!plugin.description) refuse_name_clash(given.entry, spec);
+        if (parameter == nullptr) refuse_parameter(given.entry, {&workload});
+        if (!workload.description()) refuse_name_clash(given.entry, spec);
         axes.params[name] = read_parameter_values(given.entry.value, *parameter);
         if (!parameter->is_file()) continue;
         for (const NodePtr& item : items_of(given.entry.value)) {
@@ -133,13 +133,14 @@ Axes read_axes(const JobSpec& spec, const Plugin& plugin) {
     return axes;
 }
 
-Job read_job(const JobSpec& spec, const std::shared_ptr<const Plugin>& plugin, const Axes& axes) {
+Job read_job(const JobSpec& spec, const std::shared_ptr<const Workload>& workload,
+             const Axes& axes) {
     Job job;
-    job.plugin = plugin;
-    job.name = plugin->name;
+    job.workload = workload;
+    job.name = workload->name;
     job.place = spec.place.text();
     job.names_drivers = !axes.drivers.empty();
-    if (plugin->description) job.name = default_name(spec);
+    if (workload->description()) job.name = default_name(spec);
     if (const NodePtr name = spec.find("name")) {
         if (read_text(*name).size() > limits::name_bytes)
             name->place.refuse("the name is longer than the limit of {} bytes", limits::name_bytes);
@@ -157,26 +158,27 @@ Job read_job(const JobSpec& spec, const std::shared_ptr<const Plugin>& plugin, c
         if (row->type == SettingType::file) label_alike_files(values, job.file_labels);
     }
     for (const auto& [name, values] : axes.params) {
-        if (plugin->parameter(name)->is_file()) label_alike_files(values, job.file_labels);
-        if (plugin->parameter(name)->type != ParameterType::input) continue;
+        if (workload->parameter(name)->is_file()) label_alike_files(values, job.file_labels);
+        if (workload->parameter(name)->type != ParameterType::input) continue;
         for (const Value& path : values) job.inputs[to_text(path)] = lasting_input(to_text(path));
     }
     return job;
 }
 
-std::vector<std::uint64_t> default_sizes(const Plugin& plugin) {
-    const Place place{std::make_shared<const Origin>(Origin{plugin.path + ": default sizes", ""})};
+std::vector<std::uint64_t> default_sizes(const Workload& workload) {
+    const Place place{
+        std::make_shared<const Origin>(Origin{workload.plugin_path() + ": default sizes", ""})};
     return read_sizes(
-        std::make_shared<const Node>(Node{Node::Kind::scalar, place, plugin.default_sizes}),
-        plugin);
+        std::make_shared<const Node>(Node{Node::Kind::scalar, place, workload.default_sizes}),
+        workload);
 }
 
-void refuse_parameter(const Entry& entry, const std::vector<const Plugin*>& plugins) {
+void refuse_parameter(const Entry& entry, const std::vector<const Workload*>& plugins) {
     std::set<std::string> names;
     std::set<std::string> known;
-    for (const Plugin* plugin : plugins) {
-        names.insert(plugin->name);
-        for (const Parameter& parameter : plugin->parameters) known.insert(parameter.name);
+    for (const Workload* workload : plugins) {
+        names.insert(workload->name);
+        for (const Parameter& parameter : workload->parameters) known.insert(parameter.name);
     }
     const Node& key = *entry.written;
     key.place.refuse("unknown parameter '{}' for {}{}", key.text,

@@ -33,10 +33,11 @@ struct Axes {
 };
 
 /// All but the devices, which take a listing of the drivers.
-Axes read_axes(const JobSpec& spec, const Plugin& plugin);
+Axes read_axes(const JobSpec& spec, const Workload& workload);
 
 /// The settings that are no axes.
-Job read_job(const JobSpec& spec, const std::shared_ptr<const Plugin>& plugin, const Axes& axes);
+Job read_job(const JobSpec& spec, const std::shared_ptr<const Workload>& workload,
+             const Axes& axes);
 
 /// A relative -I folder starts beside the config that names it. The job keeps that place, so that
 /// its cases run from anywhere.
@@ -45,8 +46,8 @@ void settle_include_root(const NodePtr& options, Job& job);
 /// Files with one name are told apart by as many of their folders as it takes.
 void label_alike_files(const std::vector<Value>& paths, TextMap& labels);
 
-std::vector<std::uint64_t> default_sizes(const Plugin& plugin);
+std::vector<std::uint64_t> default_sizes(const Workload& workload);
 
-[[noreturn]] void refuse_parameter(const Entry& entry, const std::vector<const Plugin*>& plugins);
+[[noreturn]] void refuse_parameter(const Entry& entry, const std::vector<const Workload*>& plugins);
 
 }  // namespace runner

@@ -32,7 +32,7 @@ std::vector<Case> CaseList::take() {
 }
 
 void CaseList::plan_pending() {
-    const Plugin& plugin = *pending_.front().job->plugin;
+    const Workload& workload = *pending_.front().job->workload;
     std::vector<Case> untuned;
     if (pending_.front().job->tune) {
         for (const Case& test_case : pending_)
@@ -40,7 +40,7 @@ void CaseList::plan_pending() {
     }
     const std::span<const Case> cases = untuned.empty() ? pending_ : untuned;
     const std::vector<Planned> plans =
-        plugin.description ? plan_described(cases) : catalog_->plan(plugin, cases);
+        workload.description() ? plan_described(cases) : catalog_->plan(workload, cases);
     for (std::size_t i = 0; i < pending_.size(); ++i) {
         const Planned& planned = plans.at(i);
         if (!planned.refusal.empty()) {
@@ -48,8 +48,8 @@ void CaseList::plan_pending() {
             const std::string settings = settings_text(id_settings(test_case));
             throw Refusal{"{}: {}: {}{}",
                           pending_sizes_ != nullptr ? pending_sizes_->text() : test_case.job->place,
-                          plugin.name, planned.refusal,
-                          data_inputs(test_case).empty() || plugin.description
+                          workload.name, planned.refusal,
+                          data_inputs(test_case).empty() || workload.description()
                               ? fmt::format("\nThe case has size {}{}{}.", test_case.asked_size,
                                             settings.empty() ? "" : " and ", settings)
                               : "\nThe case has " + settings + "."};
@@ -68,7 +68,7 @@ void CaseList::warn_of_unused_size(const Case& test_case) {
     if (inputs.empty()) return;
     const std::string warning = fmt::format(
         "{}: the size is not used, since {} takes its size, {}, from {}", pending_sizes_->text(),
-        test_case.job->plugin->name, test_case.size, inputs.front());
+        test_case.job->workload->name, test_case.size, inputs.front());
     if (std::ranges::count(*warnings_, warning) == 0) warnings_->push_back(warning);
 }
 

@@ -11,12 +11,12 @@ namespace runner {
 /// Of a case's size and params.
 bool meets(const std::vector<Written>& conditions, const Case& test_case);
 
-/// Above this many combinations, a random sample of as many stands for them.
-inline constexpr std::uint64_t most_combinations = 2'000'000;
-
 struct Enumerated {
-    double combinations = 1;
     std::uint64_t visited = 0;
+    /// There are too many combinations, so a random sample stands for them. Where that has few
+    /// valid ones, those next to them and to the defaults are added.
+    bool is_sampled = false;
+    double valid = 0;  ///< An estimate, if it is sampled.
 };
 
 /// Calls `keep` with each valid configuration of a tuned case, as a position on each axis, until it

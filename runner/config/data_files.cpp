@@ -16,15 +16,18 @@ namespace {
 std::set<std::string> files_read(const Case& test_case) {
     const std::vector<std::string> inputs = data_inputs(test_case);
     std::set<std::string> files{inputs.begin(), inputs.end()};
-    const Plugin& plugin = *test_case.job->plugin;
-    files.insert(
-        {plugin.path, test_case.axes.text("kernel"), test_case.job->settings.text("expectations")});
-    if (plugin.description) {
-        files.insert(plugin.description->source);
-        for_each_launch(*plugin.description, [&](const StepSpec& step) {
-            files.insert(step.source);
-            for (const LinkedSource& linked : step.link) files.insert(linked.source);
-        });
+    const Workload& workload = *test_case.job->workload;
+    files.insert({workload.plugin_path(), test_case.axes.text("kernel"),
+                  test_case.job->settings.text("expectations")});
+    if (workload.description()) {
+        files.insert(workload.description()->source);
+        for (const auto* steps :
+             {&workload.description()->steps, &workload.description()->reference}) {
+            for_each_launch(*steps, [&](const step::Launch& launch) {
+                files.insert(launch.source);
+                for (const LinkedSource& linked : launch.link) files.insert(linked.source);
+            });
+        }
     }
     files.erase("");
     return files;
@@ -32,7 +35,7 @@ std::set<std::string> files_read(const Case& test_case) {
 
 std::vector<std::string> files_written(const Case& test_case) {
     std::vector<std::string> files = file_params(test_case, ParameterType::output);
-    if (const auto& description = test_case.job->plugin->description) {
+    if (const Description* description = test_case.job->workload->description()) {
         for (const BufferSpec& buffer : description->buffers) {
             if (!buffer.save.empty()) files.push_back(buffer.save);
         }

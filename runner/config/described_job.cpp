@@ -2,6 +2,7 @@
 
 #include "config/description_reader.hpp"
 #include "config/tune_reader.hpp"
+#include "described/layout.hpp"
 #include "text/text.hpp"
 
 #include <algorithm>
@@ -17,13 +18,15 @@ std::string clash(const std::string& name, const Description& description) {
     const Setting* row = find_setting(name);
     if (row != nullptr && (row->has(trait::in_id) || name == "build"))
         return "ids have a setting of that name";
+    if (std::ranges::count(description.lets, Written{name}, &LetSpec::name) > 0)
+        return "'let' has that name";
     const auto is_named = [&](const BufferSpec& buffer) { return buffer.name.text == name; };
     return std::ranges::any_of(description.buffers, is_named) ? "a buffer has that name" : "";
 }
 
 Planned plan_one(const Case& test_case) {
     try {
-        Layout layout{*test_case.job->plugin->description, test_case.size, test_case.params};
+        Layout layout{*test_case.job->workload->description(), test_case.size, test_case.params};
         // A tuned case's default may be one of those that cannot run.
         if (!test_case.job->tune) rehearse(layout.steps);
         rehearse(layout.reference);
@@ -35,24 +38,24 @@ Planned plan_one(const Case& test_case) {
         if (test_case.size == 1 && test_case.params.empty()) throw;
         std::string values = fmt::format("size={}", test_case.size);
         for (const auto& [name, value] : test_case.params)
-            values += " " + name + "=" + to_text(value);
+            values += " " + name + "=" + as_typed(value);
         throw Refusal{"{} (with {})", refusal.what(), values};
     }
 }
 
 }  // namespace
 
-std::shared_ptr<const Plugin> DescribedJobs::plugin_of(const JobSpec& spec) {
+std::shared_ptr<const Workload> DescribedJobs::workload_of(const JobSpec& spec) {
     const NodePtr node = spec.find("workload");
     Read& read = read_[node];
     if (!read.description) {
         read.description = std::make_shared<const Description>(read_description(*node));
         read.names = names_used(*read.description);
     }
-    Plugin plugin;
-    plugin.name = "workload";
-    plugin.default_sizes = "1";
-    plugin.description = read.description;
+    Workload workload;
+    workload.name = "workload";
+    workload.default_sizes = "1";
+    workload.kind = read.description;
     const std::set<std::string> in_conditions = names_in_conditions(spec);
     for (const auto& [name, given] : with_tuned_params(spec).params(true)) {
         const std::string fault = clash(name, *read.description);
@@ -69,13 +72,13 @@ std::shared_ptr<const Plugin> DescribedJobs::plugin_of(const JobSpec& spec) {
                 "nothing in the workload uses the param {}{}", name,
                 near.ends_with('?') ? near : "; a kernel sees it only through 'args' or 'defines'");
         }
-        Parameter& parameter = plugin.parameters.emplace_back();
+        Parameter& parameter = workload.parameters.emplace_back();
         parameter.name = name;
         parameter.type = ParameterType::any;
         parameter.fallback = "";
         parameter.tuning = !read.names.in_results.contains(name);
     }
-    return std::make_shared<const Plugin>(std::move(plugin));
+    return std::make_shared<const Workload>(std::move(workload));
 }
 
 std::string default_name(const JobSpec& spec) {
@@ -91,6 +94,9 @@ std::vector<std::string> origin_arguments(const JobSpec& spec, const std::string
     if (const Place& place = spec.find("workload")->place; place.is_option()) {
         words.insert(words.end(), {"--set", place.origin->name.substr(option.size())});
     }
+    for (const InnerValue& inner : spec.inner_values) {
+        if (inner.key == "workload") words.insert(words.end(), {"--set", inner.assignment});
+    }
     if (name != default_name(spec)) {
         words.insert(words.end(), {"--set", "name=" + as_set_value(name)});
     }
@@ -99,7 +105,7 @@ std::vector<std::string> origin_arguments(const JobSpec& spec, const std::string
 
 void check_verification(const JobSpec& spec, const Job& job) {
     const bool waived = job.settings.choice<Verify>("verify") == Verify::none;
-    const auto& description = job.plugin->description;
+    const Description* description = job.workload->description();
     if (!description && waived) {
         spec.find("verify")->place.refuse(
             "a plugin's results are always verified; only a 'workload' takes verify: none");

@@ -1,8 +1,8 @@
-// Makes a job of a `workload`, which then passes for a plugin wherever cases are gathered.
+// What is particular to a job whose workload is written in YAML.
 #pragma once
 
 #include "config/job_spec.hpp"
-#include "described/layout.hpp"
+#include "described/names_used.hpp"
 #include "model/task.hpp"
 
 #include <span>
@@ -12,7 +12,7 @@ namespace runner {
 class DescribedJobs {
 public:
     /// Its parameters are those of the job that the workload uses.
-    std::shared_ptr<const Plugin> plugin_of(const JobSpec& spec);
+    std::shared_ptr<const Workload> workload_of(const JobSpec& spec);
 
 private:
     struct Read {

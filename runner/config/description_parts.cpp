@@ -7,6 +7,34 @@
 
 namespace runner {
 
+namespace {
+
+/// Any other map is by field. So a field may be called `normal`.
+bool is_plain_contents(const Node& map) {
+    if (map.entries.size() != 1) return false;
+    const auto& [key, written, value, merged] = map.entries.front();
+    if (key == "file") return value->kind == Node::Kind::scalar;
+    return (key == "random" || key == "normal") && value->items.size() == 2;
+}
+
+ContentsSpec read_contents_map(const Node& map) {
+    const Written at{"", map.place.text()};
+    if (map.entries.empty()) at.refuse("the contents are empty");
+    if (!is_plain_contents(map)) {
+        contents::ByField by_field;
+        for (const auto& [name, value] : read_field_entries(map, is_plain_contents))
+            by_field.fields.push_back({name, read_contents(value, false)});
+        return {by_field, at};
+    }
+    const auto& [key, written, value, merged] = map.entries.front();
+    if (key == "file") return {contents::File{read_path(*value)}, {"", value->place.text()}};
+    const Formulas both{read_expression(*value->items[0]), read_expression(*value->items[1])};
+    if (key == "random") return {contents::Random{both}, at};
+    return {contents::Normal{both[0], both[1]}, at};
+}
+
+}  // namespace
+
 Fields::Fields(const Node& node, std::string what, const std::vector<std::string>& known)
     : place_{node.place}, what_{std::move(what)}, entries_{node.map(what_)} {
     for (const Entry& entry : entries_) {
@@ -35,9 +63,11 @@ Written Fields::optional(const std::string& key) const {
 
 Written read_expression(const Node& node) {
     if (node.lost_bang || node.kind == Node::Kind::map) {
-        node.place.refuse("expected an expression here{}", quoting_hint);
+        node.place.refuse("expected a formula here{}", quoting_hint);
     }
-    return {trimmed(read_text(node)), node.place.text()};
+    const std::size_t indent = read_text(node).find_first_not_of(" \t\r\n");
+    return {trimmed(node.text), node.place.text(),
+            node.text_column == 0 ? 0 : node.text_column + indent};
 }
 
 std::vector<Written> read_expressions(const NodePtr& node) {
@@ -66,34 +96,36 @@ std::string read_source_path(const Node& node) {
     return path;
 }
 
-ContentsSpec read_contents(const NodePtr& node, bool may_be_reference) {
-    ContentsSpec contents{ContentsKind::formula, {"", node->place.text()}, {}};
-    if (node->kind == Node::Kind::map) {
-        const Fields fields{*node, "contents", {"random", "file"}};
-        if (node->entries.size() != 1)
-            node->place.refuse("contents have one key: 'random' or 'file'");
-        if (const NodePtr file = fields.find("file")) {
-            return {ContentsKind::file, {read_path(*file), file->place.text()}, {}};
+std::vector<std::pair<Written, NodePtr>> read_field_entries(const Node& map,
+                                                            bool (*is_value)(const Node&)) {
+    std::vector<std::pair<Written, NodePtr>> entries;
+    for (const Entry& entry : map.exact_map("fields")) {
+        const Written name = read_expression(*entry.written);
+        if (!is_identifier(replaced(name.text, ".", "_")))
+            name.refuse("this is cut short{}", quoting_hint);
+        if (entry.value->kind != Node::Kind::map || entry.value->entries.empty() ||
+            is_value(*entry.value)) {
+            entries.emplace_back(name, entry.value);
+            continue;
         }
-        contents.kind = ContentsKind::random;
-        contents.values = read_expressions(fields.need("random"));
-        if (contents.values.size() != 2)
-            contents.at.refuse("random takes two bounds, as {{random: [-1, 1]}}");
-        return contents;
+        for (const auto& [inner, value] : read_field_entries(*entry.value, is_value))
+            entries.emplace_back(Written{name.text + "." + inner.text, inner.place}, value);
     }
+    return entries;
+}
+
+ContentsSpec read_contents(const NodePtr& node, bool may_be_reference) {
+    if (node->kind == Node::Kind::map) return read_contents_map(*node);
+    const Written at{"", node->place.text()};
+    if (node->kind == Node::Kind::list) return {contents::List{read_expressions(node)}, at};
     const std::string word = folded(trimmed(node->text));
-    if (word == "random") {
-        contents.kind = ContentsKind::random;
-    } else if (word == "reference") {
-        if (!may_be_reference) contents.at.refuse("only 'expect' can be the reference");
-        contents.kind = ContentsKind::reference;
-    } else if (word.ends_with(".npy") || word.ends_with(".bin")) {
-        contents.at.refuse("a file is written as {{file: {}}}", node->text);
-    } else {
-        if (node->kind == Node::Kind::list) contents.kind = ContentsKind::list;
-        contents.values = read_expressions(node);
-    }
-    return contents;
+    if (word == "random") return {contents::Random{}, at};
+    if (word == "reference" && !may_be_reference)
+        at.refuse("only a whole 'expect' can be the reference");
+    if (word == "reference") return {contents::Reference{}, at};
+    if ((word.ends_with(".npy") || word.ends_with(".bin")) && word.find(']') == std::string::npos)
+        at.refuse("a file is written as {{file: {}}}", node->text);
+    return {contents::Formula{read_expression(*node)}, at};
 }
 
 }  // namespace runner

@@ -33,8 +33,14 @@ Written read_name(const Node& node);
 
 std::string read_source_path(const Node& node);
 
+/// The entries of a map of fields, with those of a struct within it as `outer.inner`. `is_value`
+/// says which maps are no such struct.
+std::vector<std::pair<Written, NodePtr>> read_field_entries(const Node& map,
+                                                            bool (*is_value)(const Node&));
+
 ContentsSpec read_contents(const NodePtr& node, bool may_be_reference);
 
-std::vector<StepSpec> read_steps(const NodePtr& node);
+/// The -I folders of launches start at `folder`.
+std::vector<StepSpec> read_steps(const NodePtr& node, const fs::path& folder);
 
 }  // namespace runner

@@ -1,11 +1,10 @@
 #include "config/description_reader.hpp"
 
+#include "config/config_writer.hpp"
 #include "config/data_files.hpp"
 #include "config/description_parts.hpp"
 #include "config/values.hpp"
-#include "json/json.hpp"
 #include "model/case.hpp"
-#include "system/digest.hpp"
 #include "text/text.hpp"
 
 #include <algorithm>
@@ -13,54 +12,45 @@
 namespace runner {
 namespace {
 
-void add_to_digest(const Node& node, Digest& digest) {
-    digest
-        .add(fmt::format("{} {} {} {}:", static_cast<int>(node.kind), node.items.size(),
-                         node.entries.size(), node.text.size()))
-        .add(node.text);
-    for (const NodePtr& item : node.items) add_to_digest(*item, digest);
-    for (const Entry& entry : node.entries) {
-        add_to_digest(*entry.written, digest);
-        add_to_digest(*entry.value, digest);
-    }
-}
-
-/// `keys_are_names` holds within the maps whose keys the user chooses.
-Json portable(const Node& node, bool keys_are_names) {
-    if (node.kind == Node::Kind::scalar) return node.text;
-    Json json;
-    if (node.kind != Node::Kind::empty)
-        json = node.kind == Node::Kind::list ? Json::array() : Json::object();
-    for (const NodePtr& item : node.items) json.push_back(portable(*item, keys_are_names));
-    for (const Entry& entry : node.entries) {
-        const std::string key = keys_are_names ? "" : entry.key;
-        if (key == "save") continue;
-        const bool of_names =
-            key == "buffers" || key == "defines" || key == "fill" || key == "write";
-        json[entry.written->text] = key == "source" || key == "file"
-                                        ? Json(read_path(*entry.value))
-                                        : portable(*entry.value, of_names);
-    }
-    return json;
-}
-
 void read_part(const Fields& fields, BufferSpec& buffer) {
-    buffer.offset = fields.optional("offset");
+    const Written offset = fields.optional("offset");
     const NodePtr whole = fields.find("part_of");
-    if (!whole && buffer.offset.given()) buffer.offset.refuse("an offset needs 'part_of'");
+    if (!whole && offset.given()) offset.refuse("an offset needs 'part_of'");
     if (!whole) return;
-    buffer.part_of = read_name(*whole);
+    buffer.memory = memory::Part{read_name(*whole), offset};
     buffer.count = read_expression(*fields.need("count"));
     for (const char* key : {"init", "expect", "save"}) {
         if (const NodePtr node = fields.find(key))
-            node->place.refuse("a part has no '{}' of its own; give it to {}", key,
-                               buffer.part_of.text);
+            node->place.refuse("a part has no '{}' of its own; give it to {}", key, whole->text);
     }
 }
 
+LetSpec read_let(const Entry& entry, const std::vector<BufferSpec>& buffers) {
+    const Written name = read_name(*entry.written);
+    if (name.text == "size" || name.text == "i" ||
+        std::ranges::count(buffers, name, &BufferSpec::name) > 0)
+        name.refuse("the name {} is taken", name.text);
+    if (entry.value->kind != Node::Kind::map) return {name, read_expression(*entry.value)};
+    const Fields fields{*entry.value, "the array " + name.text, {"count", "is"}};
+    return {name, read_expression(*fields.need("is")), read_expression(*fields.need("count"))};
+}
+
+StructSpec read_struct(const Entry& entry) {
+    StructSpec spec{read_name(*entry.written)};
+    for (const Entry& field : entry.value->exact_map("fields and their types")) {
+        const std::string type = lower_case(field.value->text);
+        if (field.key == "packed" && (type == "true" || type == "false")) {
+            spec.packed = type == "true";
+        } else {
+            spec.fields.push_back({read_name(*field.written), read_expression(*field.value)});
+        }
+    }
+    if (spec.fields.empty()) spec.name.refuse("the struct {} has no fields", spec.name.text);
+    return spec;
+}
+
 BufferSpec read_buffer(const Entry& entry) {
-    BufferSpec buffer;
-    buffer.name = read_name(*entry.written);
+    BufferSpec buffer{read_name(*entry.written), {}};
     const std::string& name = buffer.name.text;
     if (name == "size" || name == "i")
         buffer.name.refuse("a buffer cannot be called {}: formulas have that name", name);
@@ -113,13 +103,12 @@ void read_kernels(const Fields& fields, Description& description) {
     if (source) description.source = read_source_path(*source);
     if (code) {
         description.code = read_text(*code);
-        const Origin& config = *code->place.origin;
-        description.source =
-            config.folder /
-            (code->place.is_option() ? fs::path{"code"} : fs::path{config.name}.filename());
+        description.origin.config_name =
+            code->place.is_option() ? "code"
+                                    : fs::path{code->place.origin->name}.filename().string();
         // A block begins on the line after its `|`.
         const bool block = description.code.find('\n') != std::string::npos;
-        description.code_line =
+        description.origin.code_line =
             static_cast<std::uint64_t>(std::max(code->place.line, 1)) + (block ? 1 : 0);
     }
     if (const NodePtr defines = fields.find("defines")) {
@@ -127,19 +116,20 @@ void read_kernels(const Fields& fields, Description& description) {
         if (is_module_path(description.source))
             defines->place.refuse("defines cannot act on a compiled module");
     }
-    for_each_launch(description, [&](const StepSpec& step) {
-        if (step.source.empty() && description.source.empty()) {
-            step.name.refuse("the workload needs the 'source' or the 'code' that has {}",
-                             step.name.text);
-        }
-    });
+    for (const auto* steps : {&description.steps, &description.reference}) {
+        for_each_launch(*steps, [&](const step::Launch& launch) {
+            if (!launch.source.empty() || source || code) return;
+            launch.kernel.refuse("the workload needs the 'source' or the 'code' that has {}",
+                                 launch.kernel.text);
+        });
+    }
 }
 
 void check_reference(const Fields& fields, const Description& description) {
     const auto user = std::ranges::find_if(description.buffers, &BufferSpec::expects_reference);
     const NodePtr reference = fields.find("reference");
     if (user != description.buffers.end() && !reference) {
-        user->expect.at.refuse(
+        user->expect.value().at.refuse(
             "the workload has no 'reference', the steps that make what is expected");
     }
     if (user == description.buffers.end() && reference) {
@@ -151,21 +141,28 @@ void check_reference(const Fields& fields, const Description& description) {
 }  // namespace
 
 Description read_description(const Node& workload) {
-    const Fields fields{workload,
-                        "a workload",
-                        {"source", "code", "defines", "buffers", "steps", "reference", "work"}};
+    const Fields fields{workload, "a workload", {workload_keys.begin(), workload_keys.end()}};
     Description description;
-    Digest digest;
-    add_to_digest(workload, digest);
-    description.digest = digest.hex();
-    description.folder = resolved_path(workload.place.origin->folder);
+    const NodePtr folder = fields.find("folder");
+    description.folder =
+        resolved_path(folder ? fs::path{read_path(*folder)} : workload.place.origin->folder);
+    if (folder && !is_folder(description.folder))
+        folder->place.refuse("there is no folder {}", description.folder);
+    if (const NodePtr structs = fields.find("structs")) {
+        for (const Entry& entry : structs->exact_map("structs by name"))
+            description.structs.push_back(read_struct(entry));
+    }
     if (const NodePtr buffers = fields.find("buffers")) {
         for (const Entry& entry : buffers->exact_map("buffers by name"))
             description.buffers.push_back(read_buffer(entry));
     }
-    description.steps = read_steps(fields.need("steps"));
+    if (const NodePtr lets = fields.find("let")) {
+        for (const Entry& entry : lets->exact_map("names and their values"))
+            description.lets.push_back(read_let(entry, description.buffers));
+    }
+    description.steps = read_steps(fields.need("steps"), description.folder);
     if (const NodePtr reference = fields.find("reference"))
-        description.reference = read_steps(reference);
+        description.reference = read_steps(reference, description.folder);
     check_reference(fields, description);
     read_kernels(fields, description);
     if (const NodePtr work = fields.find("work")) {
@@ -175,7 +172,7 @@ Description read_description(const Node& workload) {
         if (const NodePtr unit = amounts.find("unit"))
             description.unit = one_line(read_text(*unit));
     }
-    description.portable = json_text(portable(workload, false));
+    set_digests(description);
     return description;
 }
 

@@ -4,7 +4,12 @@
 #include "config/node.hpp"
 #include "model/description.hpp"
 
+#include <array>
+
 namespace runner {
+
+inline constexpr std::array workload_keys{"source",  "code",    "folder", "defines",   "let",
+                                          "structs", "buffers", "steps",  "reference", "work"};
 
 Description read_description(const Node& workload);
 

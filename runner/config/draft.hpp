@@ -1,4 +1,4 @@
-// A first config for someone's kernels, from their signatures alone.
+// A first config for someone's kernels, from their signatures and a rough reading of their source.
 #pragma once
 
 #include "model/signature.hpp"
@@ -9,9 +9,11 @@ namespace runner {
 struct KernelFile {
     std::vector<Signature> signatures;
     TextMap guessed_defines;  ///< Without which it does not build.
+    std::string text;         ///< With its includes, and all defines first. Empty for a module.
 };
 
-/// `source` is the file's path as the config is to have it.
-std::string draft_config(const std::string& source, const KernelFile& file);
+/// `source` and `build_options` are as the config is to have them.
+std::string draft_config(const std::string& source, const std::string& build_options,
+                         const KernelFile& file);
 
 }  // namespace runner

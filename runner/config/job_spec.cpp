@@ -1,5 +1,7 @@
 #include "config/job_spec.hpp"
 
+#include "config/description_reader.hpp"
+#include "config/key_override.hpp"
 #include "config/yaml.hpp"
 #include "model/settings.hpp"
 #include "text/text.hpp"
@@ -15,8 +17,7 @@ namespace {
         entry.key == "defaults") {
         key.place.refuse("the key '{}' cannot be used here", key.text);
     }
-    for (const char* inner :
-         {"source", "code", "defines", "buffers", "steps", "reference", "work"}) {
+    for (const char* inner : workload_keys) {
         if (entry.key == inner)
             key.place.refuse("unknown key '{}' here; it goes under 'workload'", key.text);
     }
@@ -43,11 +44,10 @@ Place option_place(const std::string& option) {
 }
 
 NodePtr one_entry_map(const Place& place, const std::string& key, const NodePtr& value) {
-    const Entry entry{folded(key), make_node({Node::Kind::scalar, place, key}), value};
-    return make_node({.kind = Node::Kind::map, .place = place, .entries = {entry}});
+    return with_value_at(make_node({Node::Kind::map, place}), {&key, 1}, value);
 }
 
-NodePtr assignment_as_map(const std::string& assignment) {
+void add_assignment(const std::string& assignment, JobSpec& overrides) {
     const Place place = option_place("--set " + assignment);
     const std::size_t equals = assignment.find('=');
     if (equals == std::string::npos) place.refuse("expected KEY=VALUE");
@@ -59,10 +59,17 @@ NodePtr assignment_as_map(const std::string& assignment) {
     const NodePtr value = is_yaml ? parse_yaml(text, place.origin, false)
                                   : make_node({Node::Kind::scalar, place, text});
     const std::size_t dot = key.find('.');
-    const std::string outer = folded(key.substr(0, dot));
-    if (dot == std::string::npos || (outer != "params" && outer != "tune"))
-        return one_entry_map(place, key, value);
-    return one_entry_map(place, outer, one_entry_map(place, key.substr(dot + 1), value));
+    const std::string outer = dot == std::string::npos ? "" : folded(key.substr(0, dot));
+    std::vector<std::string> path = split(key, ".");
+    if (outer == "workload" || outer == "tune") {
+        if (outer == "tune" && path.size() > 1) path[1] = folded(path[1]);
+        overrides.inner_values.push_back(
+            {outer, {path.begin() + 1, path.end()}, value, assignment});
+        return;
+    }
+    if (outer == "params") path = {outer, key.substr(dot + 1)};
+    if (outer != "params" && outer != "drivers") path = {key};
+    overrides.overlay(read_job_spec(*with_value_at(nullptr, path, value), Section::defaults));
 }
 
 /// A `tune` that holds only a budget changes that of the search below it; any other replaces it.
@@ -120,6 +127,13 @@ void JobSpec::overlay(const JobSpec& upper) {
     exclude.insert(exclude.end(), upper.exclude.begin(), upper.exclude.end());
 }
 
+void JobSpec::set_inner_values(const std::vector<InnerValue>& values) {
+    inner_values = values;
+    for (const auto& [key, path, value, assignment] : values) {
+        if (key == "tune" || find(key)) settings[key] = with_value_at(find(key), path, value);
+    }
+}
+
 void JobSpec::share_params() {
     for (ParameterLayer& layer : param_layers) layer.shared = true;
 }
@@ -152,9 +166,7 @@ JobSpec read_job_spec(const Node& map, Section section) {
 
 JobSpec read_overrides(const Overrides& options) {
     JobSpec overrides{option_place("the command line")};
-    for (const std::string& assignment : options.assignments) {
-        overrides.overlay(read_job_spec(*assignment_as_map(assignment), Section::defaults));
-    }
+    for (const std::string& assignment : options.assignments) add_assignment(assignment, overrides);
     const auto set_list = [&](const std::string& key, const std::vector<std::string>& values,
                               const auto& text_of) {
         if (values.empty()) return;

@@ -21,6 +21,14 @@ struct ParameterLayer {
     bool shared = false;
 };
 
+/// A `--set` that reaches into a job's `workload` or `tune`.
+struct InnerValue {
+    std::string key;
+    std::vector<std::string> path;
+    NodePtr value;
+    std::string assignment;
+};
+
 struct JobSpec {
     Place place;
     std::map<std::string, NodePtr> settings{};
@@ -31,6 +39,7 @@ struct JobSpec {
     std::string config{};    ///< The file on the command line that it came from.
     std::size_t number = 1;  ///< Among that file's jobs.
     bool has_siblings = false;
+    std::vector<InnerValue> inner_values{};
 
     /// Null if it is not set.
     [[nodiscard]] NodePtr find(const std::string& key) const;
@@ -39,6 +48,8 @@ struct JobSpec {
     [[nodiscard]] std::map<std::string, ParameterSpec> params(bool keep_case) const;
     /// `upper`'s settings replace these; its `include` and `exclude` entries add to them.
     void overlay(const JobSpec& upper);
+    /// Puts them in their places. A job that has no `workload` ignores those for one.
+    void set_inner_values(const std::vector<InnerValue>& values);
     void share_params();
 };
 

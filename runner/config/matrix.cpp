@@ -29,8 +29,9 @@ void refuse_empty_search(const Case& test_case) {
     });
     if (found) return;
     test_case.job->tune->where.front().refuse(
-        "'where' leaves none of the {} configurations{} at size {}", count.visited,
-        count.combinations > most_combinations ? " that were sampled" : "", test_case.size);
+        "'where' leaves none of the {} configurations{} at size {}{}", count.visited,
+        count.is_sampled ? " that were sampled" : "", test_case.size,
+        count.is_sampled ? "; give one that it allows as the job's 'params'" : "");
 }
 
 class MatrixBuilder {
@@ -40,6 +41,7 @@ public:
 
     void add(JobSpec spec) {
         spec.overlay(overrides_);
+        spec.set_inner_values(overrides_.inner_values);
         if (request_->job != 0) {
             spec.include = spec.exclude = {};
             spec.settings.erase("min_devices");
@@ -54,6 +56,7 @@ public:
             extra.place = entry->place;
             extra.overlay(read_job_spec(*entry, Section::include));
             extra.overlay(overrides_);
+            extra.set_inner_values(overrides_.inner_values);
             extra.exclude.clear();
             add_part(extra);
         }
@@ -67,6 +70,7 @@ public:
             if (!shared.used && !for_others) refuse_parameter(shared.entry, shared.plugins);
         }
         versus_axes_.refuse_unused();
+        refuse_unused_inner_values();
         cases_ = 0;
         for (Part& part : parts_) {
             devices_.choose(part.spec, part.drivers, part.min_devices, part.axes);
@@ -108,12 +112,22 @@ private:
 
     struct SharedParameter {
         Entry entry;
-        std::vector<const Plugin*> plugins{};
+        std::vector<const Workload*> plugins{};
         bool used = false;
     };
 
-    std::shared_ptr<const Plugin> plugin_of(const JobSpec& spec) {
-        if (spec.find("workload")) return described_.plugin_of(spec);
+    void refuse_unused_inner_values() const {
+        for (const InnerValue& inner : overrides_.inner_values) {
+            const auto takes_it = [&](const Part& part) {
+                return part.spec.find(inner.key) != nullptr;
+            };
+            if (std::ranges::none_of(parts_, takes_it))
+                inner.value->place.refuse("no job has a '{}'", inner.key);
+        }
+    }
+
+    std::shared_ptr<const Workload> workload_of(const JobSpec& spec) {
+        if (spec.find("workload")) return described_.workload_of(spec);
         const NodePtr node = spec.find("plugin");
         if (!node)
             spec.place.refuse(
@@ -125,23 +139,23 @@ private:
 
     void add_part(const JobSpec& spec) {
         const NodePtr named = spec.find("plugin");
-        if (!named || named->kind != Node::Kind::list) return add_part(spec, plugin_of(spec), {});
-        std::vector<std::shared_ptr<const Plugin>> builds;
+        if (!named || named->kind != Node::Kind::list) return add_part(spec, workload_of(spec), {});
+        std::vector<std::shared_ptr<const Workload>> builds;
         for (const NodePtr& item : items_of(named)) {
             JobSpec one = spec;
             one.settings["plugin"] = item;
-            builds.push_back(plugin_of(one));
+            builds.push_back(workload_of(one));
         }
         const TextMap labels = plugin_build_labels(spec, builds);
         for (const auto& plugin : builds) add_part(spec, plugin, labels);
     }
 
-    void add_part(const JobSpec& spec, const std::shared_ptr<const Plugin>& plugin,
+    void add_part(const JobSpec& spec, const std::shared_ptr<const Workload>& plugin,
                   TextMap plugin_labels) {
         Part part{spec, nullptr, read_axes(spec, *plugin), {}};
         if (part.axes.sizes.empty()) part.axes.sizes = default_sizes(*plugin);
         Job job = read_job(spec, plugin, part.axes);
-        if (plugin->description) job.origin = origin_arguments(spec, job.name);
+        if (plugin->description()) job.origin = origin_arguments(spec, job.name);
 
         job.plugin_in_id = !plugin_labels.empty();
         job.file_labels.merge(plugin_labels);
@@ -159,7 +173,7 @@ private:
         parts_.push_back(std::move(part));
     }
 
-    void add_exclusion(Part& part, const Node& entry, const Plugin& plugin) {
+    void add_exclusion(Part& part, const Node& entry, const Workload& plugin) {
         JobSpec spec = read_job_spec(entry, Section::exclude);
         if (spec.settings.empty() && spec.param_layers.empty()) {
             entry.place.refuse("an empty exclude would match every case");
@@ -174,13 +188,13 @@ private:
             entry.place.refuse("the excludes expand to more than the limit of {} values",
                                limits::expanded_values / 4);
         }
-        if (axes.params.size() == spec.params(plugin.description != nullptr).size()) {
+        if (axes.params.size() == spec.params(plugin.description() != nullptr).size()) {
             part.exclusions.push_back({std::move(spec), std::move(axes), &used});
         }
     }
 
-    void note_shared_params(const JobSpec& spec, const Plugin& plugin) {
-        for (const auto& [name, given] : spec.params(plugin.description != nullptr)) {
+    void note_shared_params(const JobSpec& spec, const Workload& plugin) {
+        for (const auto& [name, given] : spec.params(plugin.description() != nullptr)) {
             if (!given.shared) continue;
             const std::string key = given.entry.written->place.text() + given.entry.key;
             SharedParameter& shared = shared_params_.try_emplace(key, given.entry).first->second;

@@ -17,11 +17,11 @@ public:
     virtual ~Catalog() = default;
 
     /// By name, or by an absolute path. Refuses one that is unknown or broken.
-    virtual std::shared_ptr<const Plugin> plugin(const std::string& name_or_path) = 0;
+    virtual std::shared_ptr<const Workload> plugin(const std::string& name_or_path) = 0;
     /// Of a named driver, or of all the system's. Refuses a named library that is not there.
     virtual const Inventory& inventory(const Driver& driver) = 0;
     /// The cases are of one job.
-    virtual std::vector<Planned> plan(const Plugin& plugin, std::span<const Case> cases) = 0;
+    virtual std::vector<Planned> plan(const Workload& plugin, std::span<const Case> cases) = 0;
 };
 
 struct MatrixRequest {

@@ -54,6 +54,9 @@ struct Node {
     std::uint64_t expanded_size = 1;  ///< With aliases written out.
     bool lost_bang = false;           ///< It began with "! ", which YAML takes for a tag.
 
+    /// Of a scalar's first character; 0 if its text does not stand on that line as it is.
+    std::size_t text_column = 0;
+
     /// Refuses anything but one value.
     [[nodiscard]] const std::string& scalar() const {
         if (kind == Kind::empty) place.refuse("the value is empty");

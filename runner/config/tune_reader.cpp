@@ -2,7 +2,8 @@
 
 #include "config/description_parts.hpp"
 #include "config/values.hpp"
-#include "described/tokens.hpp"
+#include "formula/syntax.hpp"
+#include "formula/tokens.hpp"
 #include "text/numbers.hpp"
 #include "text/text.hpp"
 
@@ -51,8 +52,8 @@ bool add_axis(TunedAxis axis, const std::vector<Value>& plain, const NodePtr& no
 
 void read_tuned_params(const NodePtr& map, const JobSpec& spec, Job& job, Axes& axes,
                        TuneSpec& tune) {
-    const Plugin& plugin = *job.plugin;
-    const bool described = plugin.description != nullptr;
+    const Workload& workload = *job.workload;
+    const bool described = workload.description() != nullptr;
     const auto given = spec.params(described);
     JobSpec in_files = spec;
     std::erase_if(in_files.param_layers,
@@ -60,12 +61,12 @@ void read_tuned_params(const NodePtr& map, const JobSpec& spec, Job& job, Axes& 
     const auto written = in_files.params(described);
     for (const Entry& entry : described ? map->exact_map("parameters") : map->map("parameters")) {
         const std::string name = described ? entry.written->text : entry.key;
-        const Parameter* parameter = plugin.parameter(name);
-        if (parameter == nullptr) refuse_parameter(entry, {&plugin});
+        const Parameter* parameter = workload.parameter(name);
+        if (parameter == nullptr) refuse_parameter(entry, {&workload});
         if (!described && !parameter->tuning) {
             entry.written->place.refuse(
                 "{} cannot be tuned: {} does not mark it as tuning, so it may change the result",
-                name, plugin.name);
+                name, workload.name);
         }
         TunedAxis axis{name, nullptr, read_parameter_values(entry.value, *parameter), {}};
         if (described) {

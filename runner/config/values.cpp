@@ -1,14 +1,13 @@
 #include "config/values.hpp"
 
 #include "config/limits.hpp"
-#include "described/number.hpp"
+#include "formula/number.hpp"
 #include "system/host.hpp"
 #include "text/numbers.hpp"
 #include "text/output_log.hpp"
 #include "text/text.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 namespace runner {
@@ -54,7 +53,7 @@ std::string read_folder_path(const Node& node) {
     return path;
 }
 
-/// A number that no `Value` can hold stays text, which expressions read again.
+/// A number that no `Value` can hold stays text, which formulas read again. So does `0.5f`.
 std::vector<Value> number_or_text(const std::string& written) {
     const std::string text = trimmed(written);
     if (number_length(text.substr(text.find_first_of("+-") == 0 ? 1 : 0)) == 0) return {written};
@@ -64,11 +63,10 @@ std::vector<Value> number_or_text(const std::string& written) {
         const std::vector<std::int64_t> range = parse_integers(text, true);
         return {range.begin(), range.end()};
     }
-    const std::optional<Whole> whole = number->whole();
-    const bool minus_zero = number->value == 0 && std::signbit(number->value) && !number->exact;
-    if (whole && *whole >= INT64_MIN && *whole <= INT64_MAX && !minus_zero)
-        return {static_cast<std::int64_t>(*whole)};
-    return {number->exact ? Value{number->text()} : Value{number->value}};
+    if (spelling_of(text) == Spelling::single_float || number->rounded) return {text};
+    if (!number->exact) return {number->value};
+    if (*number->exact < INT64_MIN || *number->exact > INT64_MAX) return {number->text()};
+    return {static_cast<std::int64_t>(*number->exact)};
 }
 
 void append_values(const Node& item, const Parameter& parameter, std::vector<Value>& values) {
@@ -149,7 +147,7 @@ Value read_setting(const Node& node, const Setting& row) {
     return trimmed(node.scalar());
 }
 
-std::vector<std::uint64_t> read_sizes(const NodePtr& node, const Plugin& plugin) {
+std::vector<std::uint64_t> read_sizes(const NodePtr& node, const Workload& plugin) {
     const auto parse = [&](const std::string& text) {
         return parse_integers(text, plugin.size_in_bytes);
     };

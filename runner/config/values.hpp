@@ -2,8 +2,8 @@
 #pragma once
 
 #include "config/node.hpp"
-#include "model/plugin.hpp"
 #include "model/settings.hpp"
+#include "model/workload.hpp"
 
 #include <string>
 #include <vector>
@@ -36,7 +36,7 @@ std::size_t read_choice(const Node& node, const std::string& what,
 Value read_setting(const Node& node, const Setting& row);
 
 /// One value, a range, or a list of those.
-std::vector<std::uint64_t> read_sizes(const NodePtr& node, const Plugin& plugin);
+std::vector<std::uint64_t> read_sizes(const NodePtr& node, const Workload& plugin);
 std::vector<Value> read_parameter_values(const NodePtr& node, const Parameter& parameter);
 
 }  // namespace runner

@@ -12,12 +12,12 @@ namespace {
 
 constexpr std::string_view of_params = "params.";
 
-std::string axis_named(const Node& node, const Plugin& plugin) {
+std::string axis_named(const Node& node, const Workload& workload) {
     const std::string written = trimmed(read_text(node));
     std::string axis = folded(written);
     if (axis.starts_with(of_params))
-        return plugin.description ? std::string{of_params} + written.substr(of_params.size())
-                                  : axis;
+        return workload.description() ? std::string{of_params} + written.substr(of_params.size())
+                                      : axis;
     std::vector<std::string> known{"plugin", "driver"};
     for (const Setting& row : setting_table) {
         if (row.has(trait::axis) && row.type != SettingType::structure &&
@@ -25,7 +25,7 @@ std::string axis_named(const Node& node, const Plugin& plugin) {
             known.emplace_back(row.name);
     }
     if (std::ranges::count(known, axis) > 0) return axis;
-    for (const Parameter& parameter : plugin.parameters) {
+    for (const Parameter& parameter : workload.parameters) {
         if (folded(parameter.name) == axis)
             node.place.refuse("a param is written as params.{}", parameter.name);
     }
@@ -44,14 +44,14 @@ bool has_several(const std::map<Key, std::vector<Value>>& axes, const Key& key) 
 void VersusAxes::settle_axis(const JobSpec& spec, const Axes& axes, Job& job) {
     const NodePtr node = spec.find("versus");
     if (!node) return;
-    const std::string axis = axis_named(*node, *job.plugin);
+    const std::string axis = axis_named(*node, *job.workload);
     NodePtr values = spec.find(axis);
     bool several = job.plugin_in_id && axis == "plugin";
     if (axis.starts_with(of_params)) {
         const std::string name = axis.substr(of_params.size());
         several = has_several(axes.params, name);
         if (axes.params.contains(name))
-            values = spec.params(job.plugin->description != nullptr).at(name).entry.value;
+            values = spec.params(job.workload->description() != nullptr).at(name).entry.value;
     } else if (axis == "driver") {
         several = std::set<std::string>{axes.drivers.begin(), axes.drivers.end()}.size() > 1;
     } else if (axis != "plugin") {
@@ -75,7 +75,7 @@ void VersusAxes::refuse_unused() const {
 }
 
 TextMap plugin_build_labels(const JobSpec& spec,
-                            const std::vector<std::shared_ptr<const Plugin>>& builds) {
+                            const std::vector<std::shared_ptr<const Workload>>& builds) {
     const Place& place = spec.find("plugin")->place;
     const NodePtr versus = spec.find("versus");
     if (!versus || folded(trimmed(versus->scalar())) != "plugin") {
@@ -85,14 +85,15 @@ TextMap plugin_build_labels(const JobSpec& spec,
     }
     TextMap labels;
     std::vector<Value> paths;
-    for (const auto& plugin : builds) {
-        if (plugin->name != builds.front()->name) {
+    for (const auto& workload : builds) {
+        if (workload->name != builds.front()->name) {
             place.refuse("these are not builds of one plugin, but {} and {}", builds.front()->name,
-                         plugin->name);
+                         workload->name);
         }
-        if (!labels.emplace(plugin->path, fs::path{plugin->path}.filename()).second)
-            place.refuse("{} is listed twice", plugin->path);
-        paths.emplace_back(plugin->path);
+        if (!labels.emplace(workload->plugin_path(), fs::path{workload->plugin_path()}.filename())
+                 .second)
+            place.refuse("{} is listed twice", workload->plugin_path());
+        paths.emplace_back(workload->plugin_path());
     }
     label_alike_files(paths, labels);
     if (labels.size() < 2) labels.clear();
@@ -102,7 +103,7 @@ TextMap plugin_build_labels(const JobSpec& spec,
 std::size_t versus_group_of(Case test_case, const Axes& axes) {
     const std::string axis = test_case.job->settings.text("versus");
     if (axis.empty()) return 0;
-    const std::string identity = test_case.job->plugin->identity();
+    const std::string identity = test_case.job->workload->identity();
     if (axis.starts_with(of_params)) {
         test_case.params.erase(axis.substr(of_params.size()));
     } else if (axis == "driver") {

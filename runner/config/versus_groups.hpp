@@ -19,7 +19,7 @@ private:
 
 /// For a `plugin` that is a list: what stands for each path in an id.
 TextMap plugin_build_labels(const JobSpec& spec,
-                            const std::vector<std::shared_ptr<const Plugin>>& builds);
+                            const std::vector<std::shared_ptr<const Workload>>& builds);
 
 std::size_t versus_group_of(Case test_case, const Axes& axes);
 

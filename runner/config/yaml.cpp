@@ -3,7 +3,6 @@
 #include "config/yaml.hpp"
 
 #include "config/limits.hpp"
-#include "config/pasted_text.hpp"
 #include "text/text.hpp"
 
 #include <yaml-cpp/eventhandler.h>
@@ -20,6 +19,8 @@ namespace {
 
 using Kind = Node::Kind;
 
+constexpr std::string_view no_break_space = "\u00a0";
+
 /// Pairs up a map's keys and values. Its own keys win over merged ones, and earlier merges win.
 std::vector<Entry> entries_from(const std::vector<NodePtr>& children) {
     std::vector<Entry> entries;
@@ -30,6 +31,8 @@ std::vector<Entry> entries_from(const std::vector<NodePtr>& children) {
         const NodePtr& value = children[i + 1];
         if (written->kind != Kind::scalar)
             written->place.refuse("a key must be a name{}", quoting_hint);
+        if (written->text.starts_with(no_break_space))
+            written->place.refuse("a no-break space as indent; use plain spaces");
         std::string key = folded(written->text);
         if (const auto [first, fresh] = seen.emplace(written->text, written.get()); !fresh) {
             refuse_repeated_key(*written, *first->second);
@@ -88,6 +91,7 @@ public:
         if (!is_utf8(value) || value.find('\0') != std::string::npos) {
             place(mark).refuse("this is not UTF-8 text; save the file as UTF-8");
         }
+        if (tag == "?") check_plain_text(mark, value);
         // Long text weighs more, since each use of an alias copies it into cases.
         const std::uint64_t weight = 1 + value.size() / 64;
         count(weight, mark);
@@ -97,7 +101,8 @@ public:
                 .place = place(mark),
                 .text = value,
                 .expanded_size = weight,
-                .lost_bang = lost_bang},
+                .lost_bang = lost_bang,
+                .text_column = in_file_ ? text_column(mark, value) : 0},
                anchor);
     }
 
@@ -117,6 +122,27 @@ private:
         Node node;
         YAML::anchor_t anchor;
     };
+
+    [[nodiscard]] std::size_t text_column(const YAML::Mark& mark, const std::string& value) const {
+        const std::string_view rest =
+            text_.substr(std::min(static_cast<std::size_t>(mark.pos), text_.size()));
+        const std::size_t quotes = rest.starts_with('"') || rest.starts_with('\'') ? 1 : 0;
+        return rest.substr(quotes).starts_with(value)
+                   ? static_cast<std::size_t>(mark.column) + 1 + quotes
+                   : 0;
+    }
+
+    void check_plain_text(YAML::Mark mark, const std::string& value) const {
+        const auto is_control = [](char byte) {
+            return byte > 0 && byte < ' ' && byte != '\t' && byte != '\n';
+        };
+        if (in_file_ && std::ranges::any_of(value, is_control))
+            place(mark).refuse("a control character; this is not a text file");
+        const std::size_t colon = value.find(":\u00a0");
+        if (colon == std::string::npos) return;
+        mark.column += static_cast<int>(colon) + 1;
+        place(mark).refuse("a no-break space after the colon; use a plain space");
+    }
 
     void check_tag(const YAML::Mark& mark, const std::string& tag) const {
         if (tag.size() > 1 && !tag.starts_with("tag:yaml.org,2002:")) {
@@ -179,15 +205,33 @@ private:
 
 /// yaml-cpp notices a quotation that is never closed only if the text ends within a line, and it
 /// takes no lone CR for a line's end. Bytes with a NUL are UTF-16 or UTF-32, and it decodes those.
-std::string for_the_parser(std::string bytes, const std::shared_ptr<const Origin>& origin) {
+std::string for_the_parser(const std::string& bytes) {
     using namespace std::string_view_literals;
     if (bytes.find('\0') != std::string::npos) {
         const std::size_t unit = bytes.find("\0\0\0"sv) == std::string::npos ? 2 : 4;
         return bytes.substr(0, (bytes.find_last_not_of(" \t\r\n\0"sv) / unit + 1) * unit);
     }
-    bytes = replaced(replaced(bytes, "\r\n", "\n"), "\r", "\n");
-    refuse_slips(bytes, origin);
-    return bytes + "\n#";
+    return replaced(replaced(bytes, "\r\n", "\n"), "\r", "\n") + "\n#";
+}
+
+/// Once the parser has refused a line: names a slip in it or in the one before, if there is one.
+void refuse_slip(std::string_view text, Place place) {
+    const int refused = place.line;
+    for (place.line = 1; place.line <= refused && !text.empty(); ++place.line) {
+        const std::string_view line = text.substr(0, text.find('\n'));
+        text.remove_prefix(std::min(text.size(), line.size() + 1));
+        if (place.line + 1 < refused) continue;
+        const auto refuse_at = [&](std::size_t offset, const char* cause) {
+            place.column = static_cast<int>(offset) + 1;
+            place.refuse("{}", cause);
+        };
+        const std::size_t content = line.find_first_not_of(' ');
+        if (content == std::string_view::npos) continue;
+        if (line[content] == '\t') refuse_at(content, "a tab as indent; use spaces");
+        if (line.starts_with("```")) refuse_at(0, "a Markdown code fence; remove this line");
+        if (const std::size_t at = line.find(no_break_space); at != std::string_view::npos)
+            refuse_at(at, "a no-break space; use a plain one");
+    }
 }
 
 std::string explained(const std::string& message) {
@@ -204,13 +248,14 @@ std::string explained(const std::string& message) {
 
 NodePtr parse_yaml_or_nothing(const std::string& bytes, const std::shared_ptr<const Origin>& origin,
                               bool in_file) {
-    std::istringstream text{in_file ? for_the_parser(bytes, origin) : bytes + "\n#"};
+    std::istringstream text{in_file ? for_the_parser(bytes) : bytes + "\n#"};
     TreeBuilder builder{origin, in_file, text.view()};
     try {
         YAML::Parser parser{text};
         // Twice and no more: after some faults the parser reports empty documents for ever.
         if (parser.HandleNextDocument(builder)) parser.HandleNextDocument(builder);
     } catch (const YAML::Exception& error) {
+        refuse_slip(text.view(), builder.place(error.mark));
         builder.place(error.mark).refuse("not valid YAML: {}", explained(error.msg));
     }
     return builder.root() && builder.root()->kind != Kind::empty ? builder.root() : nullptr;

@@ -3,11 +3,139 @@
 #include "text/text.hpp"
 #include "text/units.hpp"
 
+#include <algorithm>
+
 namespace runner {
 namespace {
 
 bool alike(ElementType first, ElementType second) {
-    return first.with_sign(true) == second.with_sign(true);
+    return first.stored_as().with_sign(true) == second.stored_as().with_sign(true);
+}
+
+using Passed = decltype(Argument::passed);
+
+struct ArgumentReader {
+    const Scope& scope;
+    const std::vector<std::string>& variables;
+
+    Passed operator()(const argument::Null& null) const { return null; }
+    Passed operator()(const argument::Buffer& buffer) const { return named(buffer.name, true); }
+    Passed operator()(const argument::Local& local) const {
+        return PassedLocal{{local.bytes, scope, variables}};
+    }
+
+    Passed operator()(const argument::Bare& bare) const {
+        const Formulas& values = bare.values;
+        if (values.size() == 1 && scope.is_buffer(values[0].text)) return named(values[0], false);
+        PassedValue value{values.size() == 1 ? "the number " + values[0].text
+                                             : counted(values.size(), "number")};
+        value.is_bare = true;
+        for (const Written& lane : values) value.slots.push_back({{lane, scope, variables}});
+        return value;
+    }
+
+    Passed operator()(const argument::Typed& typed) const {
+        if (const auto structure = scope.structure(typed.type.text)) {
+            typed.type.refuse("a struct is written by its fields, as {{{}: {{{}: 1}}}}",
+                              structure->name, structure->fields[0].name);
+        }
+        const ElementType type = scope.type(typed.type);
+        PassedValue value{"a value of type " + type.name()};
+        add_slots({type.name(), type}, typed.type, typed.values, value);
+        value.set_type(type);
+        return value;
+    }
+
+    Passed operator()(const argument::Struct& given) const {
+        const BufferShape shape{
+            .name = given.type.text, .type = {}, .structure = scope.structure(given.type.text)};
+        if (!shape.structure)
+            given.type.refuse("{} is no struct, and has no fields", scope.type(given.type).name());
+        PassedValue value{
+            fmt::format("a {} of {}", shape.type_name(), counted(shape.element_bytes(), "byte"))};
+        value.memory.resize(shape.element_bytes());
+        for (const auto& [name, values] : given.fields)
+            add_slots(shape.field(name), name, values, value);
+        for (const Field& field : shape.fields()) {
+            if (std::ranges::count(given.fields, Written{field.name}, &FieldValue::name) == 0)
+                given.type.refuse("the field {} of {} needs a value", field.name,
+                                  shape.type_name());
+        }
+        return value;
+    }
+
+    Passed operator()(const argument::Bytes& bytes) const {
+        const std::string digits = joined(split(lower_case(bytes.hex.text), " _\n"), "");
+        if (digits.starts_with("0x")) {
+            bytes.hex.refuse(
+                "bytes are written in their order in memory, without 0x, as \"0100 0000\"");
+        }
+        if (digits.empty() || digits.size() % 2 != 0 ||
+            digits.find_first_not_of("0123456789abcdef") != std::string::npos) {
+            bytes.hex.refuse("'{}' is not bytes of two hex digits each", bytes.hex.text);
+        }
+        PassedValue value{counted(digits.size() / 2, "byte")};
+        for (std::size_t i = 0; i < digits.size(); i += 2)
+            value.memory.push_back(
+                static_cast<std::byte>(std::stoul(digits.substr(i, 2), nullptr, 16)));
+        return value;
+    }
+
+    [[nodiscard]] PassedBuffer named(const Written& name, bool fits_any_pointer) const {
+        const std::size_t position = scope.buffer(name);
+        return {position, &scope.buffers[position], fits_any_pointer};
+    }
+
+    void add_slots(const Field& field, const Written& at, const Formulas& values,
+                   PassedValue& value) const {
+        const Array shape{field.type, field.values()};
+        if (values.size() != shape.components())
+            at.refuse("{} takes {}, not {}", field.name, counted(shape.components(), "value"),
+                      values.size());
+        for (std::size_t i = 0; i < values.size(); ++i)
+            value.slots.push_back(
+                {{values[i], scope, variables}, field.type.scalar, field.offset + shape.offset(i)});
+    }
+};
+
+bool fits(const PassedBuffer& buffer, const KernelParameter& parameter) {
+    const std::optional<ElementType> taken = element_type_named(parameter.type);
+    if (parameter.passing != Passing::buffer) return false;
+    // Kernels read any buffer as bytes, and scalars as vectors.
+    if (buffer.fits_any_pointer || (taken && taken->scalar_bytes() == 1)) return true;
+    if (const auto& structure = buffer.shape->structure)
+        return !taken && (parameter.bytes == 0 || parameter.bytes == structure->bytes);
+    return !taken || alike({taken->scalar}, {buffer.shape->type.scalar});
+}
+
+bool fits(const PassedValue& value, const KernelParameter& parameter) {
+    const std::optional<ElementType> taken = element_type_named(parameter.type);
+    if (parameter.passing != Passing::value) return false;
+    if (value.is_bare) return !taken || taken->lanes == value.slots.size();
+    if (taken && value.type) return alike(*taken, *value.type);
+    const std::uint64_t size = taken ? taken->bytes() : parameter.bytes;
+    return size == 0 || size == value.memory.size();
+}
+
+/// Whether it fits, and what it is.
+std::pair<bool, std::string> held_against(const Passed& passed, const KernelParameter& parameter) {
+    using Answer = std::pair<bool, std::string>;
+    return match(
+        passed,
+        [&](const argument::Null&) { return Answer{parameter.passing == Passing::buffer, "null"}; },
+        [&](const PassedLocal&) {
+            return Answer{parameter.passing == Passing::local, "local memory"};
+        },
+        [&](const PassedValue& value) { return Answer{fits(value, parameter), value.text}; },
+        [&](const PassedBuffer& buffer) {
+            const BufferShape& shape = *buffer.shape;
+            std::string text = fmt::format("the buffer {} of {}", shape.name, shape.type_name());
+            if (shape.structure)
+                text += fmt::format(" ({} each)", counted(shape.element_bytes(), "byte"));
+            if (parameter.passing == Passing::buffer)
+                text += fmt::format("; if that is meant, write {{buffer: {}}}", shape.name);
+            return Answer{fits(buffer, parameter), text};
+        });
 }
 
 }  // namespace
@@ -32,124 +160,61 @@ std::string signature_text(const Signature& signature) {
 
 Argument::Argument(const ArgumentSpec& spec, const Scope& scope,
                    const std::vector<std::string>& variables)
-    : spec_{&spec} {
-    const bool names_buffer = spec.kind == ArgumentKind::bare && spec.values.size() == 1 &&
-                              scope.is_buffer(spec.values[0].text);
-    if (names_buffer || spec.kind == ArgumentKind::any_buffer) {
-        kind_ = Kind::buffer;
-        buffer_ = scope.buffer(spec.values.front());
-        type_ = scope.buffers[buffer_].type;
-    } else if (spec.kind == ArgumentKind::null) {
-        kind_ = Kind::null;
-    } else if (spec.kind == ArgumentKind::bytes) {
-        kind_ = Kind::bytes;
-        read_hex();
-    } else {
-        if (spec.kind == ArgumentKind::local) kind_ = Kind::local;
-        if (spec.kind == ArgumentKind::typed) type_ = scope.type(spec.at);
-        for (const Written& value : spec.values) values.emplace_back(value, scope, variables);
-        if (type_) check_lanes();
-    }
-}
-
-void Argument::read_hex() {
-    const Written& written = spec_->values.front();
-    std::string digits = joined(split(lower_case(written.text), " _\n"), "");
-    if (digits.starts_with("0x")) {
-        written.refuse("bytes are written in their order in memory, without 0x, as \"0100 0000\"");
-    }
-    if (digits.empty() || digits.size() % 2 != 0 ||
-        digits.find_first_not_of("0123456789abcdef") != std::string::npos) {
-        written.refuse("'{}' is not bytes of two hex digits each", written.text);
-    }
-    for (std::size_t i = 0; i < digits.size(); i += 2) {
-        bytes_.push_back(static_cast<std::byte>(std::stoul(digits.substr(i, 2), nullptr, 16)));
-    }
-}
-
-void Argument::check_lanes() const {
-    if (values.size() == type_->lanes) return;
-    spec_->at.refuse("{} takes {}, not {}", type_->name(), counted(type_->lanes, "value"),
-                     values.size());
-}
-
-bool Argument::fits(const KernelParameter& parameter) const {
-    const std::optional<ElementType> taken = element_type_named(parameter.type);
-    if (parameter.passing == Passing::unknown) return true;
-    switch (kind_) {
-        case Kind::null: return parameter.passing == Passing::buffer;
-        case Kind::local: return parameter.passing == Passing::local;
-        case Kind::buffer:
-            // Kernels read any buffer as bytes, and scalars as vectors.
-            return parameter.passing == Passing::buffer &&
-                   (!taken || taken->scalar_bytes() == 1 ||
-                    spec_->kind == ArgumentKind::any_buffer ||
-                    alike({taken->scalar}, {type_->scalar}));
-        case Kind::bytes: {
-            const std::uint64_t size = taken ? taken->bytes() : parameter.bytes;
-            return parameter.passing == Passing::value && (size == 0 || size == bytes_.size());
-        }
-        case Kind::value: break;
-    }
-    if (parameter.passing != Passing::value) return false;
-    if (!taken) return !type_ || parameter.bytes == 0 || parameter.bytes == type_->bytes();
-    return spec_->kind == ArgumentKind::typed ? alike(*taken, *type_)
-                                              : taken->lanes == values.size();
-}
-
-std::string Argument::text() const {
-    switch (kind_) {
-        case Kind::null: return "null";
-        case Kind::local: return "local memory";
-        case Kind::bytes: return counted(bytes_.size(), "byte");
-        case Kind::buffer:
-            return fmt::format("the buffer {} of {}", spec_->values[0].text, type_->name());
-        case Kind::value: break;
-    }
-    if (spec_->kind == ArgumentKind::typed) return "a value of type " + type_->name();
-    return values.size() == 1 ? "the number " + spec_->values[0].text
-                              : counted(values.size(), "number");
-}
+    : passed{std::visit(ArgumentReader{scope, variables}, spec.form)}, at{spec.at} {}
 
 void Argument::fit(const KernelParameter& parameter, const std::string& title) {
     const std::string taken = title + " is " + parameter_text(parameter);
-    if (parameter.passing == Passing::other) {
-        spec_->at.refuse("{}; images and samplers need a plugin", taken);
+    if (parameter.passing == Passing::other)
+        at.refuse("{}; images and samplers need a plugin", taken);
+    if (const auto [is_right, given] = held_against(passed, parameter);
+        !is_right && parameter.passing != Passing::unknown) {
+        at.refuse("{}{}, and the step passes {}{}", taken,
+                  parameter.bytes > 0 ? fmt::format(" ({} has {})", parameter.written,
+                                                    counted(parameter.bytes, "byte"))
+                                      : "",
+                  given, parameter.passing == Passing::local ? "; write {local: BYTES}" : "");
     }
-    if (!fits(parameter)) {
-        std::string advice;
-        if (parameter.passing == Passing::local) advice = "; write {local: BYTES}";
-        if (parameter.passing == Passing::value && parameter.bytes > 0) {
-            advice = "; it has " + counted(parameter.bytes, "byte");
-        }
-        if (parameter.passing == Passing::buffer && kind_ == Kind::buffer) {
-            advice = fmt::format("; if that is meant, write {{buffer: {}}}", spec_->values[0].text);
-        }
-        spec_->at.refuse("{}, and the step passes {}{}", taken, text(), advice);
+    auto* value = std::get_if<PassedValue>(&passed);
+    if (value == nullptr || !value->is_bare) return;
+    const std::optional<ElementType> type = element_type_named(parameter.type);
+    if (!type) {
+        at.refuse(
+            "the type of {} cannot be told; write it as {{float: {}}}, or a struct by its fields "
+            "or as {{bytes: \"HEX\"}}",
+            parameter.written.empty() ? title : title + ", " + parameter_text(parameter) + ",",
+            value->slots[0].formula.written().text);
     }
-    if (kind_ != Kind::value || spec_->kind == ArgumentKind::typed) return;
-    type_ = element_type_named(parameter.type);
-    either_sign_ = parameter.either_sign;
-    if (type_) return;
-    spec_->at.refuse(
-        "the type of {} cannot be told; write it as {{float: {}}}, or a struct as {{bytes: "
-        "\"HEX\"}}",
-        parameter.written.empty() ? title : title + ", " + parameter_text(parameter) + ",",
-        spec_->values[0].text);
+    value->set_type(*type);
+    value->either_sign = parameter.either_sign;
 }
 
-std::span<const std::byte> Argument::bytes(const Bindings& moment) {
-    if (kind_ == Kind::bytes) return bytes_;
-    bytes_.assign(type_ ? type_->bytes() : 0, std::byte{0});
-    for (std::size_t lane = 0; lane < values.size(); ++lane) {
-        const Number number = values[lane](moment);
-        if (!type_) continue;
-        const ElementType type = either_sign_ ? type_->with_sign(number.value < 0) : *type_;
-        if (!type.store(number, &bytes_[lane * type.scalar_bytes()])) {
-            values[lane].written().refuse("{}", type.misfit(number));
-        }
+std::vector<const Expression*> Argument::formulas() const {
+    if (const auto* local = std::get_if<PassedLocal>(&passed)) return {&local->formula};
+    std::vector<const Expression*> all;
+    if (const auto* value = std::get_if<PassedValue>(&passed)) {
+        for (const PassedValue::Slot& slot : value->slots) all.push_back(&slot.formula);
     }
-    return bytes_;
+    return all;
+}
+
+void PassedValue::set_type(ElementType given) {
+    type = given;
+    memory.resize(given.bytes());
+    for (std::size_t lane = 0; lane < slots.size(); ++lane) {
+        slots[lane].scalar = given.scalar;
+        slots[lane].offset = lane * given.scalar_bytes();
+    }
+}
+
+std::span<const std::byte> PassedValue::bytes(const Bindings& bindings) {
+    for (const auto& [formula, scalar, offset] : slots) {
+        const Number number = formula(bindings);
+        if (!scalar) continue;
+        const ElementType own =
+            either_sign ? ElementType{*scalar}.with_sign(number.value < 0) : ElementType{*scalar};
+        if (!own.store(number, &memory[offset])) formula.written().refuse("{}", own.misfit(number));
+    }
+    return memory;
 }
 
 }  // namespace runner

@@ -8,39 +8,53 @@
 
 namespace runner {
 
-class Argument {
+/// A scalar, a vector or a struct.
+class PassedValue {
 public:
-    enum class Kind : std::uint8_t { buffer, null, local, value, bytes };
+    /// One scalar of it.
+    struct Slot {
+        Expression formula;
+        std::optional<Scalar> scalar{};  ///< Not known for a bare value until it is fitted.
+        std::uint64_t offset = 0;
+    };
 
-    /// `spec` and `scope` outlive it.
+    void set_type(ElementType given);
+    /// Valid until the next call.
+    std::span<const std::byte> bytes(const Bindings& bindings);
+
+    std::string text{};  ///< What it is, for a message.
+    std::vector<Slot> slots{};
+    std::vector<std::byte> memory{};
+    std::optional<ElementType> type{};  ///< Not for a struct or for bytes.
+    bool is_bare = false;
+    bool either_sign = false;
+};
+
+struct PassedBuffer {
+    std::size_t position;
+    const BufferShape* shape;
+    bool fits_any_pointer;
+};
+
+struct PassedLocal {
+    Expression formula;
+
+    [[nodiscard]] std::uint64_t bytes(const Bindings& bindings) const {
+        return formula.count("local", 1, bindings);
+    }
+};
+
+struct Argument {
+    /// `scope` outlives it.
     Argument(const ArgumentSpec& spec, const Scope& scope,
              const std::vector<std::string>& variables);
 
     /// Refuses it, naming both, unless the parameter can take it. A bare value gets its type here.
     void fit(const KernelParameter& parameter, const std::string& title);
+    [[nodiscard]] std::vector<const Expression*> formulas() const;
 
-    [[nodiscard]] Kind kind() const { return kind_; }
-    [[nodiscard]] std::size_t buffer() const { return buffer_; }
-    std::uint64_t local_bytes(const Bindings& moment) {
-        return values.front().count("local", 1, moment);
-    }
-    /// Of a value or a struct; valid until the next call. Empty for a bare value before `fit`.
-    std::span<const std::byte> bytes(const Bindings& moment);
-
-    std::vector<Expression> values;
-
-private:
-    void read_hex();
-    void check_lanes() const;
-    [[nodiscard]] bool fits(const KernelParameter& parameter) const;
-    [[nodiscard]] std::string text() const;
-
-    const ArgumentSpec* spec_;
-    Kind kind_ = Kind::value;
-    std::size_t buffer_ = 0;
-    std::optional<ElementType> type_;
-    bool either_sign_ = false;
-    std::vector<std::byte> bytes_;
+    std::variant<argument::Null, PassedBuffer, PassedLocal, PassedValue> passed;
+    Written at;
 };
 
 /// "global float* x"

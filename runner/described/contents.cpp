@@ -1,215 +1,241 @@
 #include "described/contents.hpp"
 
-#include "system/digest.hpp"
-#include "system/host.hpp"
+#include "described/random_values.hpp"
+#include "text/text.hpp"
 #include "text/units.hpp"
-
-#include <clrunner/random.hpp>
 
 #include <cmath>
 #include <cstring>
-#include <functional>
-#include <future>
 
 namespace runner {
 namespace {
 
-/// Calls `work(begin, end)` for a run on each core. Of several faults, the first run's comes out.
-void on_all_cores(std::uint64_t count, std::uint64_t worth_a_thread,
-                  const std::function<void(std::uint64_t, std::uint64_t)>& work) {
-    const std::uint64_t threads = std::min(usable_cores(), count / worth_a_thread);
-    if (threads < 2) return work(0, count);
-    std::vector<std::future<void>> runs;
-    runs.reserve(threads);
-    for (std::uint64_t i = 0; i < threads; ++i) {
-        runs.push_back(
-            std::async(std::launch::async, work, count * i / threads, count * (i + 1) / threads));
-    }
-    for (auto& run : runs) run.get();
+template <class Form>
+bool is(const ContentsSpec& spec) {
+    return std::holds_alternative<Form>(spec.form);
 }
 
-constexpr std::uint64_t quick_values_per_thread = 32768;
+std::string holder_text(const ContentsSpec& spec) {
+    return is<contents::File>(spec) ? std::get<contents::File>(spec.form).path : "the list";
+}
 
-DataFile inspect(const ContentsSpec& spec, ElementType type) {
+/// Without a scalar, it is counted in bytes.
+DataFile inspect(const ContentsSpec& spec, std::optional<Scalar> scalar) {
     try {
-        return inspect_data_file(spec.at.text, type.scalar);
+        const std::string& path = std::get<contents::File>(spec.form).path;
+        return scalar ? inspect_data_file(path, *scalar) : inspect_byte_file(path);
     } catch (const Refusal& fault) {
         spec.at.refuse("{}", fault.what());
     }
 }
 
-Number value_of(std::variant<Number, Expression>& value, const Bindings& moment) {
-    auto* expression = std::get_if<Expression>(&value);
-    return expression != nullptr ? (*expression)(moment) : std::get<Number>(value);
+Number value_of(const std::variant<Number, Expression>& value, const Bindings& bindings) {
+    const auto* expression = std::get_if<Expression>(&value);
+    return expression != nullptr ? (*expression)(bindings) : std::get<Number>(value);
 }
 
-std::string holder_text(const ContentsSpec& spec) {
-    return spec.kind == ContentsKind::file ? spec.at.text : "the list";
-}
-
-std::vector<std::string> with_index(std::vector<std::string> variables) {
-    variables.emplace_back("i");
-    return variables;
+/// A file holds 3-vectors with their gaps or without, and a field without the others.
+void read_from_file(const std::string& path, const DataFile& file, std::uint64_t elements_in_all,
+                    const Array& piece, std::uint64_t first) {
+    const std::uint64_t scalar = piece.type.scalar_bytes();
+    const std::uint64_t stored_each = file.values / elements_in_all * scalar;
+    if (piece.stride == 0 && stored_each == piece.type.bytes())
+        return read_values(path, file, first * stored_each, {piece.data, piece.bytes()});
+    std::vector<std::byte> stored(piece.count * stored_each);
+    read_values(path, file, first * stored_each, stored);
+    if (piece.stride == 0) std::memset(piece.data, 0, piece.bytes());
+    for (std::uint64_t i = 0; i < piece.components(); ++i)
+        std::memcpy(piece.at(i), &stored[i * scalar], scalar);
 }
 
 }  // namespace
 
-std::optional<std::uint64_t> elements_in(const ContentsSpec& spec, ElementType type) {
-    if (spec.kind != ContentsKind::list && spec.kind != ContentsKind::file) return std::nullopt;
+std::optional<std::uint64_t> elements_in(const ContentsSpec& spec, const BufferShape& shape) {
+    if (!is<contents::List>(spec) && !is<contents::File>(spec)) return std::nullopt;
     const DataFile file =
-        spec.kind == ContentsKind::file ? inspect(spec, type) : DataFile{0, spec.values.size()};
-    const std::uint64_t each = type.lanes == 3 && file.last_extent == 4 ? 4 : type.lanes;
+        is<contents::List>(spec)
+            ? DataFile{0, formulas_of(spec).size()}
+            : inspect(spec, shape.structure ? std::nullopt : std::optional{shape.type.scalar});
+    std::uint64_t each = shape.type.lanes == 3 && file.last_extent == 4 ? 4 : shape.type.lanes;
+    if (shape.structure) each = shape.structure->bytes;
     if (file.values == 0) spec.at.refuse("{} is empty", holder_text(spec));
     if (file.values % each != 0) {
         spec.at.refuse("{} has {}, which are not whole elements of {}", holder_text(spec),
-                       counted(file.values, "value"), type.name());
+                       counted(file.values, shape.structure ? "byte" : "value"), shape.type_name());
     }
     return file.values / each;
 }
 
 Contents::Contents(const ContentsSpec& spec, const Scope& scope, Use use)
     : spec_{&spec}, scope_{&scope}, use_{std::move(use)}, shape_{scope.buffers[use_.buffer]} {
-    if (spec.kind == ContentsKind::formula) {
-        Expression formula{spec.values.front(), scope, with_index(use_.variables)};
-        note(formula);
+    if (const auto* by_field = std::get_if<contents::ByField>(&spec.form)) {
+        add_fields(*by_field);
+    } else if (shape_.structure && is<contents::List>(spec)) {
+        spec.at.refuse("{} holds structs; give each field its list, as {{{}: [1, 2]}}", shape_.name,
+                       shape_.fields()[0].name);
+    } else if (shape_.structure && is<contents::File>(spec)) {
+        if (const std::uint64_t bytes = whole_structs_.emplace(inspect(spec, std::nullopt)).values;
+            bytes != shape_.bytes()) {
+            spec.at.refuse("{} has {}, and the buffer {} takes {} ({} of {})", holder_text(spec),
+                           counted(bytes, "byte"), shape_.name, shape_.bytes(), shape_.count,
+                           shape_.type_name());
+        }
+    } else {
+        for (const Field& field : shape_.fields()) add_part(field, spec);
+    }
+}
+
+void Contents::add_fields(const contents::ByField& by_field) {
+    for (const auto& [name, own] : by_field.fields) {
+        if (!shape_.structure && (name.text == "random" || name.text == "normal")) {
+            name.refuse(
+                R"(write {{random: [LOW, HIGH]}} with two bounds, or {{normal: [MEAN, DEVIATION]}})");
+        }
+        if (!shape_.structure) {
+            name.refuse("unknown key '{}' in the contents of {}, which holds no structs{}",
+                        name.text, shape_.name,
+                        suggestion(name.text, {"random", "normal", "file"}));
+        }
+        const std::size_t before = parts_.size();
+        for (const Field& field : shape_.fields()) {
+            if (field.name.starts_with(name.text + ".")) add_part(field, own);
+        }
+        if (parts_.size() == before) add_part(shape_.field(name), own);
+    }
+}
+
+void Contents::add_part(const Field& field, const ContentsSpec& spec) {
+    Part& part = parts_.emplace_back(
+        Part{field, &spec, shape_.name + (field.name.empty() ? "" : ".") + field.name});
+    if (is<contents::File>(spec)) part.file = inspect(spec, field.type.scalar);
+    if (is<contents::File>(spec) || is<contents::List>(spec)) check_length(part);
+    read_formulas(part);
+    const bool is_known =
+        std::ranges::all_of(part.values, [](const auto& value) { return value.index() == 0; });
+    if (is<contents::Random>(spec) && is_known) bounds(part, {});
+}
+
+void Contents::check_length(const Part& part) const {
+    const ContentsSpec& spec = *part.spec;
+    const ElementType type = part.field.type;
+    const std::uint64_t held =
+        is<contents::File>(spec) ? part.file.values : formulas_of(spec).size();
+    const std::uint64_t taken = shape_.view(part.field, shape_.count, nullptr).components();
+    const bool with_gaps = is<contents::File>(spec) && !shape_.structure &&
+                           held * type.scalar_bytes() == shape_.bytes();
+    if (held == taken || with_gaps) return;
+    spec.at.refuse(
+        "{} has {}, and the buffer {} takes {}{}", holder_text(spec), counted(held, "value"),
+        part.title, taken,
+        type.lanes == 1 ? "" : fmt::format(" ({} of {})", taken / type.lanes, type.name()));
+}
+
+void Contents::read_formulas(Part& part) {
+    const bool has_index = is<contents::Formula>(*part.spec);
+    std::vector<std::string> variables = use_.variables;
+    if (has_index) variables.emplace_back("i");
+    for (const Written* written : formulas_of(*part.spec)) {
+        const Expression formula{*written, *scope_, variables, Expression::Use::contents};
+        buffers_read_.insert(formula.buffers_read().begin(), formula.buffers_read().end());
+        initial_contents_read_.insert(formula.initial_contents_read().begin(),
+                                      formula.initial_contents_read().end());
+        const auto& used = formula.variables_used();
+        uses_loops_ = uses_loops_ || (!used.empty() && *used.begin() < use_.variables.size());
         std::array<std::byte, 8> trial{};
-        if (is_fixed() && formula.variables_used().empty() && !has_sum_) {
-            store(formula.written(), formula(), trial.data());
-        }
-        return;
-    }
-    std::uint64_t held = spec.values.size();
-    if (spec.kind == ContentsKind::file) held = (file_ = inspect(spec, shape_.type)).values;
-    const bool with_gaps =
-        spec.kind == ContentsKind::file && held * shape_.type.scalar_bytes() == shape_.bytes();
-    if (spec.kind != ContentsKind::random && held != shape_.components() && !with_gaps) {
-        spec.at.refuse("{} has {}, and the buffer {} takes {}{}", holder_text(spec),
-                       counted(held, "value"), shape_.name, shape_.components(),
-                       shape_.type.lanes == 1
-                           ? ""
-                           : fmt::format(" ({} of {})", shape_.count, shape_.type.name()));
-    }
-    read_values();
-    if (spec.kind == ContentsKind::random && is_fixed()) std::ignore = bounds({});
-}
-
-void Contents::read_values() {
-    std::array<std::byte, 8> trial{};
-    for (const Written& written : spec_->values) {
-        Expression expression{written, *scope_, use_.variables};
-        note(expression);
-        if (expression.buffers_read().empty() && expression.variables_used().empty()) {
-            store(written, std::get<Number>(values_.emplace_back(expression())), trial.data());
+        if (formula.is_constant() && !is<contents::Normal>(*part.spec))
+            store(part, part.values.size(), formula(), trial.data());
+        if (formula.is_constant() && !has_index) {
+            part.values.emplace_back(formula());
         } else {
-            values_.emplace_back(std::move(expression));
+            part.values.emplace_back(formula);
         }
     }
 }
 
-void Contents::note(const Expression& expression) {
-    buffers_read_.insert(expression.buffers_read().begin(), expression.buffers_read().end());
-    const auto& used = expression.variables_used();
-    uses_loops_ = uses_loops_ || (!used.empty() && *used.begin() < use_.variables.size());
-    has_sum_ = has_sum_ || expression.has_sum();
+void Contents::store(const Part& part, std::size_t formula, const Number& number, std::byte* to) {
+    if (part.field.type.store(number, to)) return;
+    formulas_of(*part.spec)
+        .at(formula)
+        ->refuse("in the buffer {}, {}", part.title, part.field.type.misfit(number));
 }
 
-void Contents::store(const Written& written, const Number& number, std::byte* to) const {
-    if (shape_.type.store(number, to)) return;
-    written.refuse("in the buffer {}, {}", shape_.name, shape_.type.misfit(number));
+std::vector<Field> Contents::fields() const {
+    if (whole_structs_) return shape_.fields();
+    std::vector<Field> all(parts_.size());
+    std::ranges::transform(parts_, all.begin(), &Part::field);
+    return all;
 }
 
-void Contents::make(const Array& piece, std::uint64_t first, std::uint64_t seed,
-                    const Bindings& moment) {
-    const std::uint64_t first_component = first * piece.type.lanes;
-    switch (spec_->kind) {
-        case ContentsKind::random: return make_random(piece, first_component, seed, moment);
-        case ContentsKind::formula: return make_by_formula(piece, first_component, moment);
-        case ContentsKind::file: return read_from_file(piece, first);
-        default: break;
-    }
-    for (std::uint64_t i = 0; i < piece.components(); ++i) {
-        store(spec_->values[first_component + i], value_of(values_[first_component + i], moment),
-              piece.at(i));
-    }
-}
-
-std::pair<Number, Number> Contents::bounds(const Bindings& moment) {
-    const ElementType type = shape_.type;
-    if (values_.empty()) {
+std::pair<Number, Number> Contents::bounds(const Part& part, const Bindings& bindings) {
+    const ElementType type = part.field.type;
+    if (part.values.empty()) {
         return type.is_float() ? std::pair{Number{0}, Number{1}}
-                               : std::pair{Number{0, type.least()}, Number{0, type.most()}};
+                               : std::pair{Number::of(type.least()), Number::of(type.most())};
     }
-    std::array<Number, 2> both{value_of(values_[0], moment), value_of(values_[1], moment)};
+    std::array<Number, 2> both{value_of(part.values[0], bindings),
+                               value_of(part.values[1], bindings)};
     for (std::size_t i = 0; i < both.size(); ++i) {
         std::array<std::byte, 8> trial{};
-        store(spec_->values[i], both.at(i), trial.data());
-        if (!std::isfinite(both.at(i).value)) spec_->values[i].refuse("a bound must be finite");
+        store(part, i, both.at(i), trial.data());
+        if (!std::isfinite(both.at(i).value))
+            formulas_of(*part.spec)[i]->refuse("a bound must be finite");
     }
     const auto& [low, high] = both;
     if (type.is_float() ? low.value > high.value : low.whole() > high.whole()) {
-        spec_->at.refuse("the bounds run backwards; write [{}, {}]", high.text(), low.text());
+        part.spec->at.refuse("the bounds run backwards; write [{}, {}]", high.text(), low.text());
     }
     return {low, high};
 }
 
-void Contents::make_random(const Array& piece, std::uint64_t first, std::uint64_t seed,
-                           const Bindings& moment) {
+void Contents::make(std::byte* to, std::uint64_t count, std::uint64_t first, std::uint64_t seed,
+                    const Bindings& bindings) const {
+    const std::uint64_t each = shape_.element_bytes();
+    if (whole_structs_)
+        return read_values(holder_text(*spec_), *whole_structs_, first * each, {to, count * each});
+    if (shape_.structure) std::memset(to, 0, count * each);
+    for (const Part& part : parts_)
+        make_part(part, shape_.view(part.field, count, to), first, seed, bindings);
+}
+
+void Contents::make_part(const Part& part, const Array& piece, std::uint64_t first,
+                         std::uint64_t seed, const Bindings& bindings) const {
+    const std::uint64_t start = first * piece.components_each();
     // By name, so that a buffer keeps its values when others come and go.
-    const std::string key = digest_of(shape_.name + use_.stream).substr(0, 16);
-    const clrunner::Random random{seed, std::stoull(key, nullptr, 16)};
-    const std::pair<Number, Number> range = bounds(moment);
-    const ElementType type = piece.type;
-    const Whole least = type.is_float() ? 0 : *range.first.whole();
-    const Whole choices = type.is_float() ? 0 : *range.second.whole() - least + 1;
-    const auto unused_bits = static_cast<unsigned>(64 - type.digits());
-    const double step = std::ldexp(1, -type.digits());
-    on_all_cores(
-        piece.components(), quick_values_per_thread, [&](std::uint64_t begin, std::uint64_t end) {
-            for (std::uint64_t i = begin; i < end; ++i) {
-                const auto bits = random.at<std::uint64_t>(first + i);
-                if (type.is_float()) {
-                    const double share = static_cast<double>((bits >> unused_bits) + 1) * step;
-                    type.store({std::lerp(range.first.value, range.second.value, share)},
-                               piece.at(i));
-                } else {
-                    __extension__ using Product = unsigned __int128;
-                    const Product scaled = bits * static_cast<Product>(choices);
-                    type.store({0, least + static_cast<Whole>(scaled >> 64U)}, piece.at(i));
-                }
-            }
-        });
-}
-
-void Contents::make_by_formula(const Array& piece, std::uint64_t first, const Bindings& moment) {
-    const Written& written = spec_->values.front();
-    const bool may_overflow = use_.expected && piece.type.is_float();
-    on_all_cores(
-        piece.components(), has_sum_ ? 1 : quick_values_per_thread,
-        [&](std::uint64_t begin, std::uint64_t end) {
-            Expression formula{written, *scope_, with_index(use_.variables)};
-            std::vector<double> variables{moment.variables.begin(), moment.variables.end()};
-            variables.resize(use_.variables.size() + 1);
-            const bool varies = formula.variables_used().contains(use_.variables.size());
-            Number value;
-            for (std::uint64_t i = begin; i < end; ++i) {
-                variables.back() = static_cast<double>(first + i);
-                if (varies || i == begin) value = formula({variables, moment.reader});
-                if (piece.type.store(value, piece.at(i)) || may_overflow) continue;
-                written.refuse("for {}[{}], {}", shape_.name, first + i, piece.type.misfit(value));
-            }
-        });
-}
-
-void Contents::read_from_file(const Array& piece, std::uint64_t first) const {
-    const std::uint64_t stored_each = file_.values / shape_.count * piece.type.scalar_bytes();
-    read_file_part(spec_->at.text, file_.offset + first * stored_each,
-                   {piece.data, piece.count * stored_each});
-    const std::uint64_t each = piece.type.bytes();
-    // From the end, since each 3-vector moves towards it.
-    for (std::uint64_t i = stored_each == each ? 0 : piece.count; i-- > 0;) {
-        std::memmove(piece.data + i * each, piece.data + i * stored_each, stored_each);
-        std::memset(piece.data + i * each + stored_each, 0, each - stored_each);
-    }
+    const RandomStream stream{seed, part.title + use_.stream, start};
+    match(
+        part.spec->form,
+        [&](const contents::Formula& own) {
+            std::get<Expression>(part.values[0])
+                .fill(piece, start, bindings, [&](std::uint64_t index, const Number& value) {
+                    if (use_.expected && piece.type.is_float()) return;
+                    own.formula.refuse("for {}[{}], {}", part.title, index,
+                                       piece.type.misfit(value));
+                });
+        },
+        [&](const contents::List&) {
+            for (std::uint64_t i = 0; i < piece.components(); ++i)
+                store(part, start + i, value_of(part.values[start + i], bindings), piece.at(i));
+        },
+        [&](const contents::Random&) {
+            const auto [low, high] = bounds(part, bindings);
+            stream.uniform(piece, low, high);
+        },
+        [&](const contents::Normal& normal) {
+            const double mean = value_of(part.values[0], bindings).value;
+            const double deviation = value_of(part.values[1], bindings).value;
+            if (!std::isfinite(mean + deviation) || deviation < 0)
+                normal.deviation.refuse(
+                    "a mean and a deviation must be finite, and the deviation not negative");
+            if (!stream.normal(piece, mean, deviation))
+                normal.deviation.refuse(
+                    "in the buffer {}, the type {} cannot hold all that was drawn", part.title,
+                    piece.type.scalar_name());
+        },
+        [&](const contents::File& file) {
+            read_from_file(file.path, part.file, shape_.count, piece, first);
+        },
+        // The reader lets neither stand here.
+        [](const contents::Reference&) {}, [](const contents::ByField&) {});
 }
 
 }  // namespace runner

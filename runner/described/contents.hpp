@@ -9,7 +9,7 @@
 namespace runner {
 
 /// The elements that a list or a file holds; nothing for other contents.
-std::optional<std::uint64_t> elements_in(const ContentsSpec& spec, ElementType type);
+std::optional<std::uint64_t> elements_in(const ContentsSpec& spec, const BufferShape& shape);
 
 class Contents {
 public:
@@ -26,33 +26,51 @@ public:
     /// Refuses all that can be known without making the values. `spec` and `scope` outlive it.
     Contents(const ContentsSpec& spec, const Scope& scope, Use use);
 
-    /// Fills `piece` with the elements from `first` on, on all cores. The reader must bear that.
-    void make(const Array& piece, std::uint64_t first, std::uint64_t seed, const Bindings& moment);
+    /// Looks up its names again, after the scope has changed.
+    void renew() { *this = {*spec_, *scope_, use_}; }
 
+    /// Makes `count` elements from `first` on at `to`, on all cores. The reader is a `HostReader`.
+    void make(std::byte* to, std::uint64_t count, std::uint64_t first, std::uint64_t seed,
+              const Bindings& bindings) const;
+
+    /// Those that it gives values to. Others, and padding, are zero.
+    [[nodiscard]] std::vector<Field> fields() const;
     [[nodiscard]] const std::set<std::size_t>& buffers_read() const { return buffers_read_; }
-    /// Whether it depends on neither loops nor buffers.
+    [[nodiscard]] const std::set<std::size_t>& initial_contents_read() const {
+        return initial_contents_read_;
+    }
+    /// Whether it depends on neither loops nor current contents.
     [[nodiscard]] bool is_fixed() const { return !uses_loops_ && buffers_read_.empty(); }
 
 private:
-    void read_values();
-    void note(const Expression& expression);
-    void store(const Written& written, const Number& number, std::byte* to) const;
-    [[nodiscard]] std::pair<Number, Number> bounds(const Bindings& moment);
-    void make_random(const Array& piece, std::uint64_t first, std::uint64_t seed,
-                     const Bindings& moment);
-    void make_by_formula(const Array& piece, std::uint64_t first, const Bindings& moment);
-    void read_from_file(const Array& piece, std::uint64_t first) const;
+    /// What one field gets; without structs, the whole buffer.
+    struct Part {
+        Field field;
+        const ContentsSpec* spec;
+        std::string title;  ///< "x", or "x.scale".
+        /// As `formulas_of` lists them. Those that are known already are numbers.
+        std::vector<std::variant<Number, Expression>> values{};
+        DataFile file{};
+    };
+
+    void add_part(const Field& field, const ContentsSpec& spec);
+    void add_fields(const contents::ByField& by_field);
+    void check_length(const Part& part) const;
+    void read_formulas(Part& part);
+    static void store(const Part& part, std::size_t formula, const Number& number, std::byte* to);
+    static std::pair<Number, Number> bounds(const Part& part, const Bindings& bindings);
+    void make_part(const Part& part, const Array& piece, std::uint64_t first, std::uint64_t seed,
+                   const Bindings& bindings) const;
 
     const ContentsSpec* spec_;
     const Scope* scope_;
     Use use_;
     BufferShape shape_;
-    /// A list's values, or the bounds of `random`. Those that are no plain numbers are expressions.
-    std::vector<std::variant<Number, Expression>> values_;
-    DataFile file_;
+    std::vector<Part> parts_;
+    std::optional<DataFile> whole_structs_;  ///< In place of parts.
     std::set<std::size_t> buffers_read_;
+    std::set<std::size_t> initial_contents_read_;
     bool uses_loops_ = false;
-    bool has_sum_ = false;
 };
 
 }  // namespace runner

@@ -1,5 +1,6 @@
 #include "described/differences.hpp"
 
+#include "described/scalars.hpp"
 #include "text/text.hpp"
 
 #include <fmt/core.h>
@@ -14,8 +15,7 @@ namespace {
 /// The distance from the value to the type's next one away from zero.
 double unit_in_last_place(ElementType type, double value) {
     if (!type.is_float()) return 1;
-    int least_exponent = type.scalar == Scalar::f32 ? -126 : -1022;
-    if (type.scalar == Scalar::f16) least_exponent = -14;
+    const int least_exponent = type.least_exponent();
     const int exponent = value == 0 ? least_exponent : std::max(std::ilogb(value), least_exponent);
     return std::ldexp(1, exponent - type.digits() + 1);
 }
@@ -28,13 +28,6 @@ std::string rounded_up(double value) {
 }
 
 }  // namespace
-
-bool Differences::is_poison(const Array& array, std::uint64_t component) const {
-    const std::byte* bytes = array.at(component);
-    return poison_ && *bytes == *poison_ &&
-           std::all_of(bytes, bytes + array.type.scalar_bytes(),
-                       [&](std::byte byte) { return byte == *poison_; });
-}
 
 bool Differences::is_near(ElementType type, const std::byte* actual, const std::byte* expected) {
     const double is = type.load(actual);
@@ -60,12 +53,27 @@ bool Differences::is_near(ElementType type, const std::byte* actual, const std::
 void Differences::add(const Array& actual, const Array& expected, std::uint64_t first) {
     type_ = actual.type;
     compared_ += actual.components();
-    const bool same = std::memcmp(actual.data, expected.data, actual.bytes()) == 0;
-    if (same && (!poison_ || saw_poison_)) return;
-    for (std::uint64_t i = 0; i < actual.components(); ++i) {
-        const bool poisoned = is_poison(actual, i);
-        saw_poison_ = saw_poison_ || poisoned;
-        if (same || is_near(type_, actual.at(i), expected.at(i))) continue;
+    switch (type_.scalar_bytes()) {
+        case 1: return add_as<std::uint8_t>(actual, expected, first);
+        case 2: return add_as<std::uint16_t>(actual, expected, first);
+        case 4: return add_as<std::uint32_t>(actual, expected, first);
+        default: return add_as<std::uint64_t>(actual, expected, first);
+    }
+}
+
+template <class Bits>
+void Differences::add_as(const Array& actual, const Array& expected, std::uint64_t first) {
+    Bits poison = 0;
+    std::memset(&poison, std::to_integer<int>(poison_.value_or(std::byte{})), sizeof(poison));
+    const bool has_gaps = actual.stride != 0 || type_.lanes == 3;
+    for (std::uint64_t i = 0, end = actual.components(); i < end; ++i) {
+        const std::uint64_t offset = has_gaps ? actual.offset(i) : i * sizeof(Bits);
+        const Bits bits = value_at<Bits>(actual.data + offset);
+        const bool poisoned = bits == poison && poison_;
+        if (poisoned) saw_poison_ = true;
+        if (bits == value_at<Bits>(expected.data + offset) ||
+            is_near(type_, actual.data + offset, expected.data + offset))
+            continue;
         if (poisoned && unwritten_.count++ == 0) unwritten_.first = first + i;
         if (count_++ > 0) continue;
         first_ = first + i;
@@ -99,13 +107,20 @@ std::string Differences::tolerance_text() const {
                         : "it would pass with " + joined(each, ", or with ");
 }
 
+std::string Differences::first_name(const std::string& buffer) const {
+    const std::uint64_t each = field_.values() * type_.lanes;
+    if (!field_.name.empty()) {
+        return fmt::format("{}[{}].{}", buffer, first_ / each, field_.name) +
+               (each > 1 || field_.length > 0 ? fmt::format("[{}]", first_ % each) : "");
+    }
+    return fmt::format("{}[{}]", buffer, first_) +
+           (each > 1 ? fmt::format(" (component {} of element {})", first_ % each, first_ / each)
+                     : "");
+}
+
 std::string Differences::text(const std::string& buffer, bool poison_about) const {
     const bool first_unwritten = unwritten_.count > 0 && unwritten_.first == first_;
-    std::string text = fmt::format("{}[{}]", buffer, first_);
-    if (type_.lanes > 1) {
-        text += fmt::format(" (component {} of element {})", first_ % type_.lanes,
-                            first_ / type_.lanes);
-    }
+    std::string text = first_name(buffer);
     text += first_unwritten ? " was never written, and should be " + first_expected_
                             : fmt::format(" is {}, not {}", first_actual_, first_expected_);
     text += fmt::format("; {} of {} differ{}", count_, compared_, count_ == 1 ? "s" : "");

@@ -1,7 +1,7 @@
 // How a buffer differs from what is expected of it.
 #pragma once
 
-#include "described/element_type.hpp"
+#include "described/struct_type.hpp"
 
 #include <optional>
 #include <string>
@@ -18,8 +18,8 @@ struct Tolerance {
 class Differences {
 public:
     /// `poison` is the byte that the buffer was full of, if it had no contents.
-    Differences(Tolerance allowed, std::optional<std::byte> poison)
-        : allowed_{allowed}, poison_{poison} {}
+    Differences(Tolerance allowed, std::optional<std::byte> poison, Field field = {})
+        : allowed_{allowed}, poison_{poison}, field_{std::move(field)} {}
 
     /// Pieces come in order; `first` counts components.
     void add(const Array& actual, const Array& expected, std::uint64_t first);
@@ -39,13 +39,17 @@ private:
         std::uint64_t first = 0;
     };
 
-    [[nodiscard]] bool is_poison(const Array& array, std::uint64_t component) const;
+    /// `Bits` has the size of a scalar.
+    template <class Bits>
+    void add_as(const Array& actual, const Array& expected, std::uint64_t first);
+    [[nodiscard]] std::string first_name(const std::string& buffer) const;
     /// Also notes the tolerance that would have done.
     bool is_near(ElementType type, const std::byte* actual, const std::byte* expected);
     [[nodiscard]] std::string tolerance_text() const;
 
     Tolerance allowed_;
     std::optional<std::byte> poison_;
+    Field field_;  ///< It has no name unless the buffer holds structs.
     ElementType type_;
     std::uint64_t compared_ = 0;
     std::uint64_t count_ = 0;

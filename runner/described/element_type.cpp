@@ -1,30 +1,42 @@
 #include "described/element_type.hpp"
 
+#include "described/scalars.hpp"
 #include "text/text.hpp"
 
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl_half.h>
 #include <fmt/core.h>
 
 #include <array>
 #include <cmath>
-#include <cstring>
+#include <limits>
 
 namespace runner {
 namespace {
 
-constexpr std::array scalar_names{"char", "uchar", "short", "ushort", "int",   "uint",
-                                  "long", "ulong", "half",  "float",  "double"};
+constexpr std::array scalar_names{"char", "uchar", "short", "ushort", "int",    "uint",
+                                  "long", "ulong", "half",  "float",  "double", "bfloat16"};
 
-template <class T>
-T get(const std::byte* from) {
+/// False if a T cannot hold it.
+template <class T, class From>
+bool put(From number, std::byte* to) {
     T value{};
-    std::memcpy(&value, from, sizeof(value));
-    return value;
-}
-
-void put(auto value, std::byte* to) {
+    bool fits = true;
+    if constexpr (std::is_integral_v<T>) {
+        using Limits = std::numeric_limits<T>;
+        if constexpr (std::is_same_v<From, double>) {
+            // The largest 64-bit values round up to the first that does not fit.
+            fits = number == std::floor(number) && number >= static_cast<double>(Limits::min()) &&
+                   number < static_cast<double>(Limits::max()) + 1;
+        } else {
+            fits = Whole{number} >= Limits::min() && Whole{number} <= Limits::max();
+        }
+        if (fits) value = static_cast<T>(number);
+    } else {
+        using Through = std::conditional_t<std::is_floating_point_v<T>, T, double>;
+        value = T{static_cast<Through>(number)};
+        fits = !std::isinf(static_cast<double>(value)) || std::isinf(static_cast<double>(number));
+    }
     std::memcpy(to, &value, sizeof(value));
+    return fits;
 }
 
 }  // namespace
@@ -35,8 +47,13 @@ ElementType ElementType::with_sign(bool is_signed) const {
 }
 
 int ElementType::digits() const {
-    if (scalar == Scalar::f16) return 11;
+    if (scalar_bytes() == 2) return scalar == Scalar::f16 ? 11 : 8;
     return scalar == Scalar::f32 ? 24 : 53;
+}
+
+int ElementType::least_exponent() const {
+    if (scalar == Scalar::f16) return -14;
+    return scalar == Scalar::f64 ? -1022 : -126;
 }
 
 Whole ElementType::least() const {
@@ -53,52 +70,46 @@ std::string ElementType::name() const {
 }
 
 bool ElementType::store(const Number& number, std::byte* to) const {
-    if (is_float()) {
-        if (scalar == Scalar::f16) put(cl_half_from_double(number.value, CL_HALF_RTE), to);
-        if (scalar == Scalar::f32) put(static_cast<float>(number.value), to);
-        if (scalar == Scalar::f64) put(number.value, to);
-        return !std::isinf(load(to)) || std::isinf(number.value);
-    }
-    const std::optional<Whole> whole = number.whole();
-    if (!whole || *whole < least() || *whole > most()) return false;
-    switch (scalar_bytes()) {
-        case 1: put(static_cast<std::uint8_t>(*whole), to); break;
-        case 2: put(static_cast<std::uint16_t>(*whole), to); break;
-        case 4: put(static_cast<std::uint32_t>(*whole), to); break;
-        default: put(static_cast<std::uint64_t>(*whole), to);
-    }
-    return true;
+    if (number.rounded && !is_float()) return false;
+    return with_host_type(scalar, [&]<class T>(T /*zero*/) {
+        return number.exact ? put<T>(*number.exact, to) : put<T>(number.value, to);
+    });
+}
+
+bool Array::store(std::uint64_t first, const Numbers& numbers) const {
+    const auto store_all = [&]<class T>(T /*zero*/, const auto& values) {
+        const bool has_gaps = stride != 0 || type.lanes == 3;
+        std::byte* const start = at(first);
+        bool all_fit = true;
+        for (std::size_t i = 0; i < values.size(); ++i)
+            all_fit &= put<T>(values[i], has_gaps ? at(first + i) : start + i * sizeof(T));
+        return all_fit;
+    };
+    return with_host_type(type.scalar, [&](auto zero) {
+        return std::visit([&](const auto& values) { return store_all(zero, values); }, numbers);
+    });
 }
 
 double ElementType::load(const std::byte* from) const {
-    switch (scalar) {
-        case Scalar::i8: return get<std::int8_t>(from);
-        case Scalar::u8: return get<std::uint8_t>(from);
-        case Scalar::i16: return get<std::int16_t>(from);
-        case Scalar::u16: return get<std::uint16_t>(from);
-        case Scalar::i32: return get<std::int32_t>(from);
-        case Scalar::u32: return get<std::uint32_t>(from);
-        case Scalar::i64: return static_cast<double>(get<std::int64_t>(from));
-        case Scalar::u64: return static_cast<double>(get<std::uint64_t>(from));
-        case Scalar::f16: return cl_half_to_float(get<cl_half>(from));
-        case Scalar::f32: return get<float>(from);
-        case Scalar::f64: break;
-    }
-    return get<double>(from);
+    return with_host_type(
+        scalar, [&]<class T>(T /*zero*/) { return static_cast<double>(value_at<T>(from)); });
 }
 
 Number ElementType::load_exactly(const std::byte* from) const {
-    Number number{load(from)};
-    if (scalar == Scalar::i64) number.exact = get<std::int64_t>(from);
-    if (scalar == Scalar::u64) number.exact = get<std::uint64_t>(from);
-    return number;
+    return with_host_type(scalar, [&]<class T>(T /*zero*/) {
+        if constexpr (std::is_integral_v<T>) {
+            return Number::of(value_at<T>(from));
+        } else {
+            return Number{static_cast<double>(value_at<T>(from))};
+        }
+    });
 }
 
 std::string ElementType::text(const std::byte* from) const {
     if (!is_float()) return load_exactly(from).text();
     const double value = load(from);
     if (std::isnan(value)) return "nan";
-    if (scalar == Scalar::f16) return fmt::format("{:.5g}", value);
+    if (scalar_bytes() == 2) return fmt::format("{:.5g}", value);
     return scalar == Scalar::f32 ? fmt::format("{}", static_cast<float>(value))
                                  : fmt::format("{}", value);
 }
@@ -106,20 +117,19 @@ std::string ElementType::text(const std::byte* from) const {
 std::string ElementType::misfit(const Number& number) const {
     std::string start = fmt::format("the type {} cannot hold {}", scalar_name(), number.text());
     if (is_float()) return start;
-    if (std::isfinite(number.value) && number.value != std::floor(number.value)) {
-        return start + ", which is not a whole number; floor() drops a fraction";
-    }
+    if (const std::string why = number.why_not_whole(); !why.empty()) return start + why;
     return fmt::format("{}; it goes from {} to {}", start, least(), most());
 }
 
 const std::vector<ElementType>& element_types() {
     static const std::vector<ElementType> all = [] {
         std::vector<ElementType> types;
-        for (std::size_t scalar = 0; scalar < scalar_names.size(); ++scalar) {
+        for (std::size_t scalar = 0; scalar + 1 < scalar_names.size(); ++scalar) {
             for (const std::uint64_t lanes : {1U, 2U, 3U, 4U, 8U, 16U}) {
                 types.push_back({static_cast<Scalar>(scalar), lanes});
             }
         }
+        types.push_back({Scalar::bf16});
         return types;
     }();
     return all;

@@ -1,16 +1,18 @@
 // OpenCL C's scalar and vector types, and arrays of them as a device lays them out.
 #pragma once
 
-#include "described/number.hpp"
+#include "formula/number.hpp"
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace runner {
 
-enum class Scalar : std::uint8_t { i8, u8, i16, u16, i32, u32, i64, u64, f16, f32, f64 };
+enum class Scalar : std::uint8_t { i8, u8, i16, u16, i32, u32, i64, u64, f16, f32, f64, bf16 };
 
 struct ElementType {
     Scalar scalar = Scalar::f32;
@@ -23,8 +25,13 @@ struct ElementType {
     [[nodiscard]] bool is_signed() const { return is_float() || static_cast<int>(scalar) % 2 == 0; }
     /// The same but for an integer's sign.
     [[nodiscard]] ElementType with_sign(bool is_signed) const;
-    /// The bits of a float's significand.
+    /// As a kernel or NumPy has it, to which a bfloat16 is a ushort.
+    [[nodiscard]] ElementType stored_as() const {
+        return {scalar == Scalar::bf16 ? Scalar::u16 : scalar, lanes};
+    }
+    /// The bits of a float's significand, and the exponent of its least normal value.
     [[nodiscard]] int digits() const;
+    [[nodiscard]] int least_exponent() const;
     /// Of an integer type.
     [[nodiscard]] Whole least() const;
     [[nodiscard]] Whole most() const;
@@ -47,22 +54,43 @@ std::optional<ElementType> element_type_named(std::string_view name);
 /// All of them, by scalar and then by lanes.
 const std::vector<ElementType>& element_types();
 
-/// Elements in the host's memory. Components are counted without the gaps of 3-vectors.
+/// Many numbers of one kind.
+using Numbers =
+    std::variant<std::span<const std::int64_t>, std::span<const Whole>, std::span<const double>>;
+
+/// Elements in the host's memory, or one field of each. Components are counted without the gaps of
+/// 3-vectors.
 struct Array {
     ElementType type;
     std::uint64_t count = 0;
     std::byte* data = nullptr;
+    std::uint64_t stride = 0;  ///< Of a field, the size of its struct; else 0.
+    std::uint64_t length = 1;  ///< Of a field that is an array.
 
-    [[nodiscard]] std::uint64_t components() const { return count * type.lanes; }
-    [[nodiscard]] std::uint64_t bytes() const { return count * type.bytes(); }
-    [[nodiscard]] std::uint64_t offset(std::uint64_t component) const {
+    [[nodiscard]] std::uint64_t components_each() const { return length * type.lanes; }
+    [[nodiscard]] std::uint64_t components() const { return count * components_each(); }
+    [[nodiscard]] std::uint64_t element_bytes() const {
+        return stride != 0 ? stride : type.bytes();
+    }
+    [[nodiscard]] std::uint64_t bytes() const { return count * element_bytes(); }
+    /// From the start of an element, or of elements that have nothing between them.
+    [[nodiscard]] std::uint64_t offset_within(std::uint64_t component) const {
         return (type.lanes == 3 ? component + component / 3 : component) * type.scalar_bytes();
     }
+    [[nodiscard]] std::uint64_t offset(std::uint64_t component) const {
+        if (stride == 0) return offset_within(component);
+        return component / components_each() * stride +
+               offset_within(component % components_each());
+    }
     [[nodiscard]] std::byte* at(std::uint64_t component) const { return data + offset(component); }
+
+    /// From component `first` on. False if the type cannot hold one of them.
+    [[nodiscard]] bool store(std::uint64_t first, const Numbers& numbers) const;
 };
 
 inline std::uint64_t ElementType::scalar_bytes() const {
     const auto position = static_cast<unsigned>(scalar);
+    if (scalar == Scalar::bf16) return 2;
     return is_float() ? 2U << (position - static_cast<unsigned>(Scalar::f16))
                       : 1U << (position / 2);
 }

@@ -1,6 +1,5 @@
 #include "described/layout.hpp"
 
-#include "described/tokens.hpp"
 #include "text/text.hpp"
 
 #include <algorithm>
@@ -24,15 +23,18 @@ std::string define_value(const DefineSpec& define, const Scope& scope) {
     const std::string& text = define.value.text;
     const auto param = scope.params.find(text);
     if (param != scope.params.end() && std::holds_alternative<std::string>(param->second)) {
-        return to_text(param->second);
+        std::string value = to_text(param->second);
+        // To C, 2f is no number.
+        if (number_length(value) != value.size() || !value.ends_with('f')) return value;
     }
-    const bool is_name =
-        param != scope.params.end() || text == "size" || text == "inf" || text == "nan";
+    const bool is_name = param != scope.params.end() || scope.let(text) != nullptr ||
+                         text == "size" || text == "inf" || text == "nan";
     if (!is_name && !define.must_be_param && is_plain_text(text)) return text;
-    const Number number = Expression{define.value, scope}();
-    if (std::isnan(number.value)) return "NAN";
-    if (std::isinf(number.value)) return number.value < 0 ? "-INFINITY" : "INFINITY";
-    return number.text();
+    const Expression formula{define.value, scope};
+    const Number number = formula();
+    if (number.rounded && formula.spelling() == Spelling::integer)
+        define.value.refuse("{} is {}{}", define.name.text, number.text(), number.why_not_whole());
+    return c_literal(number, formula.spelling());
 }
 
 double allowed_error(const Written& written, const Scope& scope) {
@@ -55,45 +57,44 @@ std::uint64_t amount_of_work(const Written& written, const Scope& scope) {
     return static_cast<std::uint64_t>(std::llround(number.value));
 }
 
-void settle_part(const BufferSpec& spec, const Scope& scope, BufferShape& part) {
-    const BufferShape& whole = scope.buffers[part.whole.emplace(scope.buffer(spec.part_of))];
-    if (whole.whole) spec.part_of.refuse("{} is itself a part", whole.name);
+void settle_part(const memory::Part& spec, const Scope& scope, BufferShape& part) {
+    const BufferShape& whole = scope.buffers[part.whole.emplace(scope.buffer(spec.whole))];
+    if (whole.whole) spec.whole.refuse("{} is itself a part", whole.name);
     if (spec.offset.given()) part.offset = Expression{spec.offset, scope}.count("offset", 0);
-    if (part.offset % part.type.bytes() != 0) {
-        spec.offset.refuse("an offset counts bytes, and {} is no multiple of the size of {}",
-                           part.offset, part.type.name());
+    if (part.offset % (part.structure ? part.structure->alignment : part.type.bytes()) != 0) {
+        spec.offset.refuse("an offset counts bytes, and {} is no multiple of the {} of {}",
+                           part.offset, part.structure ? "alignment" : "size", part.type_name());
     }
     if (part.offset + part.bytes() > whole.bytes()) {
-        spec.part_of.refuse("{} ends at byte {}, and {} has only {}", part.name,
-                            part.offset + part.bytes(), whole.name, whole.bytes());
+        spec.whole.refuse("{} ends at byte {}, and {} has only {}", part.name,
+                          part.offset + part.bytes(), whole.name, whole.bytes());
     }
 }
 
-void add_names(const std::vector<Written>& texts, std::set<std::string>& names) {
-    for (const Written& written : texts) {
-        for (std::string& name : names_in(written.text)) names.insert(std::move(name));
+/// `end` is the first buffer that is not made by then.
+void check_reads(const std::set<std::size_t>& buffers, const Scope& scope, const Written& at,
+                 std::size_t end) {
+    for (const std::size_t read : buffers) {
+        const BufferShape& other = scope.buffers[read];
+        if (read >= end)
+            at.refuse("an init can read only buffers before its own, and so not {}", other.name);
+        if (!other.has_init)
+            at.refuse("a formula reads initial contents, and {} has no init", other.name);
     }
-}
-
-void add_names(const std::vector<StepSpec>& steps, std::set<std::string>& names) {
-    for_each_step(steps, [&](const StepSpec& step) {
-        for (const auto* list : {&step.global, &step.local, &step.offset, &step.contents.values}) {
-            add_names(*list, names);
-        }
-        add_names({step.count, step.until}, names);
-        for (const ArgumentSpec& argument : step.arguments) {
-            if (argument.kind != ArgumentKind::bytes) add_names(argument.values, names);
-            add_names(std::vector{argument.at}, names);
-        }
-    });
 }
 
 }  // namespace
 
 Layout::Layout(const Description& given, std::uint64_t size, Values params)
-    : description{given}, scope{size, std::move(params), {}, {}} {
+    : description{given}, scope{.size = size, .params = std::move(params), .lets = given.lets} {
     for (const BufferSpec& spec : description.buffers) scope.all_buffers.push_back(spec.name.text);
+    for (const StructSpec& spec : description.structs) settle_struct(spec);
     for (const BufferSpec& spec : description.buffers) settle_shape(spec);
+    for (const LetSpec& spec : description.lets) {
+        const LetUse use = inspect_let(spec, scope);
+        check_reads(use.buffers_read, scope, spec.formula, SIZE_MAX);
+        let_bytes += use.bytes;
+    }
     for (const BufferSpec& spec : description.buffers) settle_contents(buffers.size(), spec);
     for (const DefineSpec& define : description.defines) {
         const std::string value = define.value.given() ? define_value(define, scope) : "1";
@@ -106,66 +107,83 @@ Layout::Layout(const Description& given, std::uint64_t size, Values params)
     work_items = amount_of_work(description.items, scope);
 }
 
+void Layout::narrow(std::map<std::string, Scalar> names) {
+    if (names.empty()) return;
+    scope.narrowed = std::move(names);
+    std::erase_if(scope.settled_lets, [](const auto& entry) { return entry.first.second; });
+    for (ReadyBuffer& buffer : buffers) {
+        if (buffer.init) buffer.init->renew();
+        if (buffer.expect) buffer.expect->renew();
+    }
+    for (auto* list : {&steps, &reference})
+        for_each_ready<ReadyWrite>(*list, [](ReadyWrite& write) { write.contents.renew(); });
+}
+
+void Layout::settle_struct(const StructSpec& spec) {
+    constexpr std::uint64_t most_bytes = 1U << 30U;
+    constexpr std::size_t most_fields = 4096;
+    if (element_type_named(spec.name.text))
+        spec.name.refuse("{} is a type of OpenCL C", spec.name.text);
+    StructType type{.name = spec.name.text, .packed = spec.packed};
+    for (const auto& [name, written] : spec.fields) {
+        const std::size_t bracket =
+            written.text.ends_with(']') ? written.text.find('[') : std::string::npos;
+        const Written element{trimmed(written.text.substr(0, bracket)), written.place};
+        const auto inner = scope.structure(element.text);
+        if (bracket == std::string::npos) {
+            inner ? type.append(name.text, *inner) : type.append({name.text, scope.type(element)});
+        } else {
+            if (inner)
+                written.refuse("an array of structs cannot be a field; list them one by one");
+            const Written length{
+                written.text.substr(bracket + 1, written.text.size() - bracket - 2),
+                written.at(bracket + 1).place};
+            const std::uint64_t values = Expression{length, scope}.count("the length", 1);
+            type.append({name.text, scope.type(element), std::min(values, most_bytes + 1)});
+        }
+        if (type.bytes > most_bytes || type.fields.size() > most_fields)
+            written.refuse("a struct has at most 1 GiB and {} fields", most_fields);
+    }
+    scope.structs.push_back(std::make_shared<const StructType>(std::move(type)));
+}
+
 void Layout::settle_shape(const BufferSpec& spec) {
-    BufferShape shape{spec.name.text, scope.type(spec.type), 0, spec.has_init()};
+    BufferShape shape{spec.name.text, {Scalar::u8}, 0, spec.init.has_value()};
+    shape.structure = scope.structure(spec.type.text);
+    if (!shape.structure) shape.type = scope.type(spec.type);
     if (spec.count.given()) {
         shape.count = Expression{spec.count, scope}.count("count", 1);
-        if (shape.count > INT64_MAX / shape.type.bytes()) {
-            spec.count.refuse("{} of {} are more than 2^63 bytes", shape.count, shape.type.name());
+        if (shape.count > INT64_MAX / shape.element_bytes()) {
+            spec.count.refuse("{} of {} are more than 2^63 bytes", shape.count, shape.type_name());
         }
     } else {
-        std::optional<std::uint64_t> held = elements_in(spec.init, shape.type);
-        if (!held) held = elements_in(spec.expect, shape.type);
+        std::optional<std::uint64_t> held =
+            spec.init ? elements_in(*spec.init, shape) : std::nullopt;
+        if (!held && spec.expect) held = elements_in(*spec.expect, shape);
         if (!held)
             spec.name.refuse("the buffer {} needs a count, or a list or file to take it from",
                              shape.name);
         shape.count = *held;
     }
-    if (spec.part_of.given()) settle_part(spec, scope, shape);
+    if (const auto* part = std::get_if<memory::Part>(&spec.memory))
+        settle_part(*part, scope, shape);
     scope.buffers.push_back(std::move(shape));
 }
 
 void Layout::settle_contents(std::size_t index, const BufferSpec& spec) {
     ReadyBuffer& buffer = buffers.emplace_back(ReadyBuffer{&spec});
-    const auto check_reads = [&](const Contents& contents, const Written& at, std::size_t end) {
-        for (const std::size_t read : contents.buffers_read()) {
-            const BufferShape& other = scope.buffers[read];
-            if (read >= end)
-                at.refuse("an init can read only buffers before its own, and so not {}",
-                          other.name);
-            if (!other.has_init)
-                at.refuse("a formula reads initial contents, and {} has no init", other.name);
-        }
-    };
-    if (spec.has_init()) {
-        check_reads(buffer.init.emplace(spec.init, scope, Contents::Use{index}), spec.init.at,
-                    index);
+    if (spec.init) {
+        const Contents& init = buffer.init.emplace(*spec.init, scope, Contents::Use{index});
+        check_reads(init.buffers_read(), scope, spec.init->at, index);
+        check_reads(init.initial_contents_read(), scope, spec.init->at, index);
     }
-    if (spec.has_expect() && spec.expect.kind != ContentsKind::reference) {
-        check_reads(buffer.expect.emplace(spec.expect, scope,
-                                          Contents::Use{.buffer = index, .expected = true}),
-                    spec.expect.at, SIZE_MAX);
+    if (spec.expect && !spec.expects_reference()) {
+        const Contents& expect = buffer.expect.emplace(
+            *spec.expect, scope, Contents::Use{.buffer = index, .expected = true});
+        check_reads(expect.buffers_read(), scope, spec.expect->at, SIZE_MAX);
     }
     buffer.tolerance = {allowed_error(spec.ulps, scope), allowed_error(spec.relative, scope),
                         allowed_error(spec.absolute, scope)};
-}
-
-NamesUsed names_used(const Description& description) {
-    NamesUsed used;
-    for (const BufferSpec& buffer : description.buffers) {
-        add_names({buffer.type, buffer.count, buffer.offset}, used.in_results);
-        add_names(buffer.init.values, used.in_contents);
-        add_names(buffer.expect.values, used.in_contents);
-        add_names({buffer.ulps, buffer.relative, buffer.absolute}, used.all);
-    }
-    add_names({description.bytes, description.items}, used.in_results);
-    add_names(description.reference, used.in_results);
-    add_names(description.steps, used.all);
-    for (const DefineSpec& define : description.defines)
-        add_names(std::vector{define.value}, used.all);
-    used.in_results.insert(used.in_contents.begin(), used.in_contents.end());
-    used.all.insert(used.in_results.begin(), used.in_results.end());
-    return used;
 }
 
 }  // namespace runner

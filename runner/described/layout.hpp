@@ -4,8 +4,6 @@
 #include "described/differences.hpp"
 #include "described/steps.hpp"
 
-#include <set>
-
 namespace runner {
 
 struct ReadyBuffer {
@@ -24,6 +22,9 @@ public:
     Layout& operator=(const Layout&) = delete;
     ~Layout() = default;
 
+    /// Has contents see the names that a kernel takes as narrower floats with those values.
+    void narrow(std::map<std::string, Scalar> names);
+
     const Description& description;
     Scope scope;
     std::vector<ReadyBuffer> buffers;
@@ -33,20 +34,12 @@ public:
     std::string prelude;
     std::uint64_t work_bytes = 0;
     std::uint64_t work_items = 0;
+    std::uint64_t let_bytes = 0;  ///< Of the arrays that only the host has.
 
 private:
+    void settle_struct(const StructSpec& spec);
     void settle_shape(const BufferSpec& spec);
     void settle_contents(std::size_t index, const BufferSpec& spec);
 };
-
-/// The names that stand where a param can, so also its variables and some words that are text.
-struct NamesUsed {
-    std::set<std::string> all;
-    /// In buffers, the work or the reference. The others cannot change what is expected.
-    std::set<std::string> in_results;
-    std::set<std::string> in_contents;  ///< In an `init` or an `expect`.
-};
-
-NamesUsed names_used(const Description& description);
 
 }  // namespace runner

@@ -15,9 +15,10 @@ struct NpyHeader {
     std::vector<std::uint64_t> shape;
     std::uint64_t values = 1;
     std::uint64_t data_offset = 0;
+    bool in_fortran_order = false;
 };
 
-/// `start` is the start of the file. Refuses what is damaged, in Fortran's order, or of records.
+/// `start` is the start of the file. Refuses what is damaged, or of records.
 NpyHeader parse_npy_header(std::string_view start, const std::string& file);
 
 /// Where a data file's values lie.
@@ -25,7 +26,13 @@ struct DataFile {
     std::uint64_t offset = 0;
     std::uint64_t values = 0;
     std::uint64_t last_extent = 0;  ///< Of an array of several dimensions; else 0.
+    /// Only for an array that is big-endian or in Fortran's order.
+    std::optional<NpyHeader> to_reorder{};
 };
+
+/// Those from `offset` bytes on, little-endian and in C's order.
+void read_values(const fs::path& path, const DataFile& file, std::uint64_t offset,
+                 std::span<std::byte> to);
 
 /// Refuses a file that does not hold whole values of the scalar type.
 DataFile inspect_data_file(const fs::path& path, Scalar scalar);

@@ -7,6 +7,32 @@
 
 namespace runner {
 
+Field BufferShape::field(const Written& wanted) const {
+    if (!structure) {
+        if (wanted.given())
+            wanted.refuse("{} holds {}, which has no field '{}'", name, type.name(), wanted.text);
+        return {"", type};
+    }
+    if (const Field* found = structure->find(wanted.text)) return *found;
+    if (!wanted.given()) {
+        wanted.refuse("{0} holds structs; name a field, as in {0}[i].{1}", name,
+                      structure->fields.front().name);
+    }
+    wanted.refuse("{} has no field '{}'{}", structure->name, wanted.text,
+                  suggestion(wanted.text, structure->field_names()));
+}
+
+const LetSpec* Scope::let(const std::string& name) const {
+    const auto found = std::ranges::find(lets, Written{name}, &LetSpec::name);
+    return found == lets.end() ? nullptr : &*found;
+}
+
+std::shared_ptr<const StructType> Scope::structure(const std::string& name) const {
+    const std::string meant = params.contains(name) ? to_text(params.at(name)) : name;
+    const auto found = std::ranges::find(structs, meant, &StructType::name);
+    return found == structs.end() ? nullptr : *found;
+}
+
 bool Scope::is_buffer(const std::string& name) const {
     return std::ranges::count(all_buffers, name) > 0;
 }
@@ -15,7 +41,11 @@ std::size_t Scope::buffer(const Written& name) const {
     const auto found = std::ranges::find(buffers, name.text, &BufferShape::name);
     if (found != buffers.end()) return static_cast<std::size_t>(found - buffers.begin());
     if (is_buffer(name.text)) name.refuse("the buffer {} must come before this one", name.text);
-    name.refuse("unknown buffer '{}'{}", name.text, suggestion(name.text, all_buffers));
+    std::vector<std::string> known = all_buffers;
+    for (const LetSpec& spec : lets) {
+        if (spec.count.given() && spec.name != name) known.push_back(spec.name.text);
+    }
+    name.refuse("unknown buffer '{}'{}", name.text, suggestion(name.text, known));
 }
 
 ElementType Scope::type(const Written& name) const {
@@ -31,31 +61,37 @@ ElementType Scope::type(const Written& name) const {
     for (const auto& [key, value] : params) {
         if (element_type_named(to_text(value))) known.push_back(key);
     }
+    for (const auto& own : structs) known.push_back(own->name);
     name.refuse("'{}' is not a scalar or vector type that a buffer or an argument can have{}",
                 meant, suggestion(meant, known));
 }
 
-Number Scope::constant(const Written& name, std::vector<std::string> others) const {
-    if (name.text == "size") return {static_cast<double>(size), size};
+std::pair<Number, Spelling> Scope::constant(const Written& name,
+                                            std::vector<std::string> others) const {
+    if (name.text == "size") return {Number::of(size), Spelling::integer};
     if (const auto param = params.find(name.text); param != params.end()) {
-        if (const auto* real = std::get_if<double>(&param->second)) return {*real};
+        if (const auto* real = std::get_if<double>(&param->second))
+            return {{*real}, Spelling::double_float};
         try {
-            if (const auto number = parse_number(to_text(param->second))) return *number;
+            const std::string text = to_text(param->second);
+            if (const auto number = parse_number(text)) return {*number, spelling_of(text)};
         } catch (const Refusal& misspelt) {
             name.refuse("the param {}: {}", name.text, misspelt.what());
         }
         name.refuse("the param {} is the text '{}', not a number", name.text,
                     to_text(param->second));
     }
-    if (const auto special = parse_number(name.text)) return *special;
+    if (const auto special = parse_number(name.text)) return {*special, Spelling::double_float};
     if (is_buffer(name.text)) {
         name.refuse("{0} is a buffer; write {0}[INDEX] or length({0}), with the whole in quotes",
                     name.text);
     }
-    if (name.text == "pi") return {std::numbers::pi};
-    if (name.text == "i") name.refuse("only a buffer's contents have the index i");
+    if (name.text == "pi") return {{std::numbers::pi}, Spelling::double_float};
+    if (name.text == "i")
+        name.refuse("only a buffer's contents and an array of 'let' have the index i");
     others.insert(others.end(), {"size", "pi"});
     for (const auto& [key, value] : params) others.push_back(key);
+    for (const LetSpec& spec : lets) others.push_back(spec.name.text);
     others.insert(others.end(), all_buffers.begin(), all_buffers.end());
     name.refuse("unknown name '{}'{}", name.text, suggestion(name.text, others));
 }

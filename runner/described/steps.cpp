@@ -1,153 +1,177 @@
 #include "described/steps.hpp"
 
+#include "system/interrupt.hpp"
+
 #include <algorithm>
 
 namespace runner {
 namespace {
 
+/// Reads one step.
 class StepReader {
 public:
-    explicit StepReader(const Scope& scope) : scope_{&scope} {}
+    using Action = decltype(ReadyStep::action);
 
-    std::vector<ReadyStep> read(const std::vector<StepSpec>& specs) {
+    /// `writes` counts those so far.
+    static std::vector<ReadyStep> read(const std::vector<StepSpec>& specs, const Scope& scope,
+                                       const std::vector<std::string>& variables,
+                                       std::size_t& writes) {
         std::vector<ReadyStep> steps;
+        steps.reserve(specs.size());
         for (const StepSpec& spec : specs) {
-            ReadyStep& step = steps.emplace_back();
-            step.spec = &spec;
-            for (const Written& name : spec.buffers) step.buffers.push_back(scope_->buffer(name));
-            switch (spec.kind) {
-                case StepKind::launch: read_launch(step); break;
-                case StepKind::loop: read_loop(step); break;
-                case StepKind::swap:
-                case StepKind::copy: check_pair(step); break;
-                case StepKind::fill: read_fill(step); break;
-                case StepKind::write:
-                    step.contents.emplace(
-                        spec.contents, *scope_,
-                        Contents::Use{step.buffers[0], variables_, fmt::format(" {}", ++writes_)});
-            }
+            StepReader reader{spec.at, scope, variables, writes};
+            Action action = std::visit(reader, spec.action);
+            steps.push_back(
+                {std::move(action), &spec.at, reader.reads_device_, reader.loops_used_});
         }
         return steps;
     }
 
-private:
-    static void note(ReadyStep& step, const Expression& expression) {
-        step.reads_device = step.reads_device || !expression.buffers_read().empty();
-        step.loops_used.insert(expression.variables_used().begin(),
-                               expression.variables_used().end());
+    Action operator()(const step::Launch& spec) {
+        ReadyLaunch launch{&spec};
+        for (const ArgumentSpec& argument : spec.arguments)
+            launch.arguments.push_back(read(argument));
+        for (const Written& extent : spec.global) launch.global.push_back(read(extent));
+        for (const Written& extent : spec.local) launch.local.push_back(read(extent));
+        for (const Written& extent : spec.offset) launch.offset.push_back(read(extent));
+        return launch;
     }
 
-    void read_launch(ReadyStep& step) {
-        for (const ArgumentSpec& spec : step.spec->arguments) {
-            for (const Expression& value :
-                 step.arguments.emplace_back(spec, *scope_, variables_).values) {
-                note(step, value);
-            }
-        }
-        const auto read_list = [&](const std::vector<Written>& list,
-                                   std::vector<Expression>& into) {
-            for (const Written& extent : list)
-                note(step, into.emplace_back(extent, *scope_, variables_));
-        };
-        read_list(step.spec->global, step.global);
-        read_list(step.spec->local, step.local);
-        read_list(step.spec->offset, step.offset);
-    }
-
-    void read_loop(ReadyStep& step) {
-        const StepSpec& spec = *step.spec;
-        const std::string& name = spec.name.text;
+    Action operator()(const step::Loop& spec) {
+        const std::string& name = spec.variable.text;
         if (name == "size" || scope_->params.contains(name) || scope_->is_buffer(name) ||
-            (spec.name.given() && std::ranges::count(variables_, name) > 0)) {
-            spec.name.refuse("the name {} is taken; give the loop's variable another", name);
+            scope_->let(name) != nullptr ||
+            (spec.variable.given() && std::ranges::count(*variables_, name) > 0)) {
+            spec.variable.refuse("the name {} is taken; give the loop's variable another", name);
         }
-        note(step, step.count.emplace(spec.count, *scope_, variables_));
-        variables_.push_back(name);
-        step.body = read(spec.body);
-        if (spec.until.given()) step.until.emplace(spec.until, *scope_, variables_);
-        variables_.pop_back();
-        for (const ReadyStep& inner : step.body) {
-            step.loops_used.insert(inner.loops_used.begin(), inner.loops_used.end());
-        }
+        ReadyLoop loop{read(spec.count)};
+        std::vector<std::string> inside = *variables_;
+        inside.push_back(name);
+        loop.body = read(spec.body, *scope_, inside, *writes_);
+        if (spec.until.given()) loop.until.emplace(spec.until, *scope_, inside);
+        for (const ReadyStep& inner : loop.body)
+            loops_used_.insert(inner.loops_used.begin(), inner.loops_used.end());
+        return loop;
+    }
+
+    Action operator()(const step::Swap& spec) const {
+        const ReadySwap swap{scope_->buffer(spec.first), scope_->buffer(spec.second)};
+        check_pair(scope_->buffers[swap.first], scope_->buffers[swap.second], true);
+        return swap;
+    }
+
+    Action operator()(const step::Copy& spec) const {
+        const ReadyCopy copy{scope_->buffer(spec.from), scope_->buffer(spec.to)};
+        check_pair(scope_->buffers[copy.from], scope_->buffers[copy.to], false);
+        return copy;
     }
 
     /// The value is read as a typed argument is. One number serves all the lanes of a vector.
-    void read_fill(ReadyStep& step) {
-        const ElementType type = scope_->buffers[step.buffers[0]].type;
-        const ContentsSpec& value = step.spec->contents;
-        step.fill_value = std::make_unique<ArgumentSpec>(ArgumentSpec{
-            ArgumentKind::typed,
-            {value.values.size() == 1 ? type.scalar_name() : type.name(), value.at.place},
-            value.values});
-        for (const Expression& lane :
-             step.arguments.emplace_back(*step.fill_value, *scope_, variables_).values) {
-            note(step, lane);
-        }
+    Action operator()(const step::Fill& spec) {
+        const std::size_t buffer = scope_->buffer(spec.buffer);
+        const BufferShape& shape = scope_->buffers[buffer];
+        if (shape.structure && spec.values != Formulas{{"0"}})
+            spec.buffer.refuse("structs can be filled only with 0; 'write' takes any contents");
+        const Written type{spec.values.size() == 1 ? shape.type.scalar_name() : shape.type.name(),
+                           spec.buffer.place};
+        return ReadyFill{buffer,
+                         std::get<PassedValue>(read({argument::Typed{type, spec.values}}).passed)};
     }
 
-    void check_pair(const ReadyStep& step) const {
-        const BufferShape& first = scope_->buffers[step.buffers[0]];
-        const BufferShape& second = scope_->buffers[step.buffers[1]];
-        const bool swap = step.spec->kind == StepKind::swap;
+    Action operator()(const step::Write& spec) const {
+        const std::size_t buffer = scope_->buffer(spec.buffer);
+        return ReadyWrite{
+            buffer,
+            {spec.contents, *scope_, {buffer, *variables_, fmt::format(" {}", ++*writes_)}}};
+    }
+
+private:
+    StepReader(const Written& at, const Scope& scope, const std::vector<std::string>& variables,
+               std::size_t& writes)
+        : at_{&at}, scope_{&scope}, variables_{&variables}, writes_{&writes} {}
+
+    void note(const Expression& formula) {
+        reads_device_ = reads_device_ || !formula.buffers_read().empty();
+        loops_used_.insert(formula.variables_used().begin(), formula.variables_used().end());
+    }
+
+    Expression read(const Written& written) {
+        Expression formula{written, *scope_, *variables_};
+        note(formula);
+        return formula;
+    }
+
+    Argument read(const ArgumentSpec& spec) {
+        Argument argument{spec, *scope_, *variables_};
+        for (const Expression* formula : argument.formulas()) note(*formula);
+        return argument;
+    }
+
+    void check_pair(const BufferShape& first, const BufferShape& second, bool swap) const {
         const char* what = swap ? "a swap" : "a copy";
-        if (&first == &second)
-            step.spec->name.refuse("{} takes two buffers, not {} twice", what, first.name);
+        if (&first == &second) at_->refuse("{} takes two buffers, not {} twice", what, first.name);
         if (swap && (first.whole || second.whole))
-            step.spec->name.refuse("a part of a buffer cannot be swapped");
-        if (first.bytes() != second.bytes() || (swap && first.type != second.type)) {
-            step.spec->name.refuse(
-                "{} takes buffers of one {}, but {} has {} of {} and {} has {} of {}", what,
-                swap ? "type and count" : "size", first.name, first.count, first.type.name(),
-                second.name, second.count, second.type.name());
+            at_->refuse("a part of a buffer cannot be swapped");
+        if (first.bytes() != second.bytes() || (swap && first.type_name() != second.type_name())) {
+            at_->refuse("{} takes buffers of one {}, but {} has {} of {} and {} has {} of {}", what,
+                        swap ? "type and count" : "size", first.name, first.count,
+                        first.type_name(), second.name, second.count, second.type_name());
         }
     }
 
+    const Written* at_;
     const Scope* scope_;
-    std::vector<std::string> variables_;
-    std::size_t writes_ = 0;
+    const std::vector<std::string>* variables_;
+    std::size_t* writes_;
+    bool reads_device_ = false;
+    std::set<std::size_t> loops_used_;
 };
 
 class Rehearsal {
 public:
     void walk(std::vector<ReadyStep>& steps) {
+        heed_interruption();
         for (ReadyStep& step : steps) {
-            if (step.spec->kind == StepKind::loop) {
-                walk_loop(step);
-                continue;
-            }
-            if (step.spec->kind != StepKind::swap) count_.add({1, 0}, 1, *step.spec);
+            if (step.is_command()) count_.add({1, 0}, 1, step);
+            // A loop's body may then never run.
             if (step.reads_device) continue;
-            // A launch of nothing does not work out its arguments.
-            if (step.spec->kind == StepKind::launch && step.extents({variables_}).empty()) continue;
-            for (Argument& argument : step.arguments) {
-                if (argument.kind() == Argument::Kind::local) argument.local_bytes({variables_});
-                if (argument.kind() == Argument::Kind::value) argument.bytes({variables_});
-            }
+            if (auto* loop = std::get_if<ReadyLoop>(&step.action)) walk_loop(*loop, step);
+            if (auto* launch = std::get_if<ReadyLaunch>(&step.action)) try_launch(*launch);
+            if (auto* fill = std::get_if<ReadyFill>(&step.action)) fill->value.bytes({variables_});
         }
     }
 
 private:
-    void walk_loop(ReadyStep& loop) {
-        // Its body may never run.
-        if (loop.reads_device) return;
-        std::uint64_t passes = loop.count->count("count", 0, {variables_});
+    void try_launch(ReadyLaunch& launch) {
+        // A launch of nothing does not work out its arguments.
+        if (launch.extents({variables_}).empty()) return;
+        for (Argument& argument : launch.arguments) {
+            if (auto* local = std::get_if<PassedLocal>(&argument.passed))
+                std::ignore = local->bytes({variables_});
+            if (auto* value = std::get_if<PassedValue>(&argument.passed))
+                value->bytes({variables_});
+        }
+    }
+
+    void walk_loop(ReadyLoop& loop, const ReadyStep& step) {
+        std::uint64_t passes = loop.count.count("count", 0, {variables_});
         if (loop.until) passes = std::min<std::uint64_t>(passes, 1);
-        count_.add({0, 1}, passes, *loop.spec);
-        const bool passes_differ = loop.loops_used.contains(variables_.size());
-        variables_.push_back(0);
+        count_.add({0, 1}, passes, step);
+        const bool passes_differ = step.loops_used.contains(variables_.size());
+        variables_.emplace_back();
         for (std::uint64_t pass = 0; pass < passes; ++pass) {
             const StepCount before = count_;
-            variables_.back() = static_cast<double>(pass);
+            variables_.back() = Number::of(pass);
             walk(loop.body);
             if (passes_differ) continue;
             count_.add({count_.commands - before.commands, count_.passes - before.passes},
-                       passes - 1, *loop.spec);
+                       passes - 1, step);
             break;
         }
         variables_.pop_back();
     }
 
-    std::vector<double> variables_;
+    std::vector<Number> variables_;
     StepCount count_;
 };
 
@@ -157,15 +181,17 @@ bool Extents::empty() const {
     return std::ranges::count(std::span{global}.first(dimensions), 0U) > 0;
 }
 
-Extents ReadyStep::extents(const Bindings& moment, std::span<const std::uint64_t> required) {
+Extents ReadyLaunch::extents(const Bindings& bindings,
+                             std::span<const std::uint64_t> required) const {
     Extents extents{global.size()};
     for (std::size_t i = 0; i < global.size(); ++i) {
-        extents.global.at(i) = global[i].count("global", 0, moment);
+        extents.global.at(i) = global[i].count("global", 0, bindings);
     }
     for (std::size_t i = 0; i < global.size() && !extents.empty(); ++i) {
-        if (!offset.empty()) extents.offset.at(i) = offset[i].count("offset", 0, moment);
+        if (!offset.empty()) extents.offset.at(i) = offset[i].count("offset", 0, bindings);
         if (local.empty() && required.empty()) continue;
-        const std::size_t group = local.empty() ? required[i] : local[i].count("local", 1, moment);
+        const std::size_t group =
+            local.empty() ? required[i] : local[i].count("local", 1, bindings);
         extents.local.at(i) = group;
         extents.global.at(i) = (extents.global.at(i) + group - 1) / group * group;
     }
@@ -173,21 +199,22 @@ Extents ReadyStep::extents(const Bindings& moment, std::span<const std::uint64_t
 }
 
 std::vector<ReadyStep> ready_steps(const std::vector<StepSpec>& specs, const Scope& scope) {
-    return StepReader{scope}.read(specs);
+    std::size_t writes = 0;
+    return StepReader::read(specs, scope, {}, writes);
 }
 
-void StepCount::add(const StepCount& each, std::uint64_t times, const StepSpec& step) {
+void StepCount::add(const StepCount& each, std::uint64_t times, const ReadyStep& step) {
     times = std::min(times, step_limits::passes + 1);
     commands += each.commands * times;
     passes += each.passes * times;
     if (commands > step_limits::commands) {
-        step.name.refuse(
+        step.at->refuse(
             "an iteration has more than the limit of {} launches, fills, copies and writes",
             step_limits::commands);
     }
     if (passes > step_limits::passes) {
-        step.name.refuse("an iteration has more than the limit of {} passes of loops",
-                         step_limits::passes);
+        step.at->refuse("an iteration has more than the limit of {} passes of loops",
+                        step_limits::passes);
     }
 }
 

@@ -27,27 +27,70 @@ struct Extents {
     [[nodiscard]] bool empty() const;
 };
 
-struct ReadyStep {
-    const StepSpec* spec = nullptr;
-    std::vector<Argument> arguments;
-    std::vector<Expression> global;
-    std::vector<Expression> local;
-    std::vector<Expression> offset;
-    std::optional<Expression> count;
-    std::optional<Expression> until;
-    std::vector<ReadyStep> body;
-    std::vector<std::size_t> buffers;
-    std::optional<Contents> contents;
-    std::unique_ptr<ArgumentSpec> fill_value;  ///< It is the one argument of a fill.
+struct ReadyStep;
 
+struct ReadyLaunch {
+    const step::Launch* spec;
+    std::vector<Argument> arguments{};
+    std::vector<Expression> global{};
+    std::vector<Expression> local{};
+    std::vector<Expression> offset{};
+
+    /// `required` is the kernel's own work-group size, if it has one.
+    [[nodiscard]] Extents extents(const Bindings& bindings,
+                                  std::span<const std::uint64_t> required = {}) const;
+};
+
+struct ReadyLoop {
+    Expression count;
+    std::optional<Expression> until{};
+    std::vector<ReadyStep> body{};
+};
+
+/// Buffers go by their positions.
+struct ReadySwap {
+    std::size_t first;
+    std::size_t second;
+};
+
+struct ReadyCopy {
+    std::size_t from;
+    std::size_t to;
+};
+
+struct ReadyFill {
+    std::size_t buffer;
+    PassedValue value;
+};
+
+struct ReadyWrite {
+    std::size_t buffer;
+    Contents contents;
+};
+
+struct ReadyStep {
+    std::variant<ReadyLaunch, ReadyLoop, ReadySwap, ReadyCopy, ReadyFill, ReadyWrite> action;
+    const Written* at;
     /// Whether the step itself, leaving aside its body and `until`, reads buffers.
     bool reads_device = false;
     /// The loops, by depth, whose variables it or its body uses.
-    std::set<std::size_t> loops_used;
+    std::set<std::size_t> loops_used{};
 
-    /// `required` is the kernel's own work-group size, if it has one.
-    Extents extents(const Bindings& moment, std::span<const std::uint64_t> required = {});
+    [[nodiscard]] bool is_command() const {
+        return !std::holds_alternative<ReadyLoop>(action) &&
+               !std::holds_alternative<ReadySwap>(action);
+    }
 };
+
+/// Calls `visit` for each step of that kind, also in loops.
+template <class Kind>
+void for_each_ready(std::vector<ReadyStep>& steps, const auto& visit) {
+    for (ReadyStep& step : steps) {
+        if (auto* own = std::get_if<Kind>(&step.action)) visit(*own);
+        if (auto* loop = std::get_if<ReadyLoop>(&step.action))
+            for_each_ready<Kind>(loop->body, visit);
+    }
+}
 
 /// `specs` and `scope` outlive the steps.
 std::vector<ReadyStep> ready_steps(const std::vector<StepSpec>& specs, const Scope& scope);
@@ -57,7 +100,7 @@ struct StepCount {
     std::uint64_t commands = 0;
     std::uint64_t passes = 0;
 
-    void add(const StepCount& each, std::uint64_t times, const StepSpec& step);
+    void add(const StepCount& each, std::uint64_t times, const ReadyStep& step);
 };
 
 /// Walks through the steps without a device, and refuses what would fail whatever the buffers hold.

@@ -1,8 +1,8 @@
 #include "experiments/single.hpp"
 
 #include "stats/summary.hpp"
-#include "supervisor/interrupt.hpp"
 #include "supervisor/remote_case.hpp"
+#include "system/interrupt.hpp"
 
 #include <algorithm>
 

@@ -19,7 +19,7 @@ TrialRunner::TrialRunner(Workers& workers, const Case& test_case)
                              workers.options().wrap.empty() &&
                              test_case.settings().choice<ClockChoice>("clock") != ClockChoice::host;
     constexpr std::uint64_t builders = 3;
-    if (undisturbed && test_case.job->plugin->description && usable_cores() >= 2 * builders)
+    if (undisturbed && test_case.job->workload->description() && usable_cores() >= 2 * builders)
         builders_.resize(builders);
 }
 

@@ -125,11 +125,9 @@ private:
                 if (slot < most) kept[slot] = configuration;
                 return true;
             });
-        sampled_ = count.combinations > most_combinations;
+        sampled_ = count.is_sampled;
         if (!sampled_) return;
-        valid_ = static_cast<std::uint64_t>(std::min(
-            count.combinations * static_cast<double>(valid_) / static_cast<double>(count.visited),
-            0x1p62));
+        valid_ = static_cast<std::uint64_t>(std::min(count.valid, 0x1p62));
         std::ranges::sort(kept);
         kept.erase(std::unique(kept.begin(), kept.end()), kept.end());
     }
@@ -149,7 +147,7 @@ private:
         for (const TunedAxis& axis : spec_->axes) {
             const Value value = axis.fallback.value_or(
                 axis.setting != nullptr ? default_of(*axis.setting)
-                                        : case_->job->plugin->parameter(axis.name)->fallback);
+                                        : case_->job->workload->parameter(axis.name)->fallback);
             usual.push_back(static_cast<std::uint32_t>(std::ranges::find(axis.values, value) -
                                                        axis.values.begin()));
         }
@@ -164,7 +162,7 @@ private:
         if (default_position()) return &trials_.front();
         static_cast<TunedValues&>(outside_default_) = untuned_values(*case_->job);
         outside_default_.status = Status::passed;
-        const bool may_run = !case_->job->plugin->description ||
+        const bool may_run = !case_->job->workload->description() ||
                              meets(spec_->where, with_values(*case_, outside_default_));
         return may_run ? &outside_default_ : nullptr;
     }

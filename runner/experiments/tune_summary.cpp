@@ -1,7 +1,7 @@
 #include "experiments/tune_summary.hpp"
 
-#include "described/layout.hpp"
-#include "json/json.hpp"
+#include "config/config_writer.hpp"
+#include "described/names_used.hpp"
 #include "system/host.hpp"
 #include "system/secrets.hpp"
 #include "text/text.hpp"
@@ -15,13 +15,12 @@ namespace {
 /// Such a reference checks a winner only for as long as it sees the defaults.
 bool checks_against_itself(const Description& description) {
     std::set<std::string> kernels;
-    for_each_step(description.steps, [&](const StepSpec& step) {
-        if (step.kind == StepKind::launch) kernels.insert(step.source + step.name.text);
+    for_each_launch(description.steps, [&](const step::Launch& launch) {
+        kernels.insert(launch.source + launch.kernel.text);
     });
     bool same = false;
-    for_each_step(description.reference, [&](const StepSpec& step) {
-        same = same ||
-               (step.kind == StepKind::launch && kernels.contains(step.source + step.name.text));
+    for_each_launch(description.reference, [&](const step::Launch& launch) {
+        same = same || kernels.contains(launch.source + launch.kernel.text);
     });
     return same;
 }
@@ -78,14 +77,14 @@ TuneSummary summary_of(const std::deque<Trial>& trials, const Final& final) {
 
 std::string best_job(const Case& winner, const TunedValues& values) {
     const Job& job = *winner.job;
-    const Plugin& plugin = *job.plugin;
-    std::string text = "  - name: " + json_text(job.name) + "\n";
+    const Workload& workload = *job.workload;
+    JobToWrite entry{.settings = {{"name", job.name}}};
     const auto add = [&](const std::string& key, const Json& value) {
-        text += fmt::format("    {}: {}\n", key, json_text(value));
+        entry.settings[key] = value;
     };
     if (Driver driver = winner.device->loaded_by(); !driver.name.empty()) {
         std::erase_if(driver.env,
-                      [](const auto& entry) { return is_secret(entry.first, entry.second); });
+                      [](const auto& variable) { return is_secret(variable.first, variable.second); });
         add("drivers", {{driver.name, {{"icd", driver.library}, {"env", driver.env}}}});
         add("driver", driver.name);
     }
@@ -93,11 +92,11 @@ std::string best_job(const Case& winner, const TunedValues& values) {
     add("size", winner.asked_size);
     Values params = winner.params;
     std::erase_if(params, [&](const auto& param) {
-        const bool unused =
-            plugin.description && !names_used(*plugin.description).all.contains(param.first);
-        return unused || plugin.parameter(param.first)->type == ParameterType::output;
+        const bool unused = workload.description() &&
+                            !names_used(*workload.description()).all.contains(param.first);
+        return unused || workload.parameter(param.first)->type == ParameterType::output;
     });
-    if (plugin.description && checks_against_itself(*plugin.description) &&
+    if (workload.description() && checks_against_itself(*workload.description()) &&
         !values.params.empty()) {
         for (const auto& [name, value] : untuned_values(job).params) params[name] = value;
         add("tune", {{"params", values.params}});
@@ -106,10 +105,15 @@ std::string best_job(const Case& winner, const TunedValues& values) {
     for (const auto& [row, value] : winner.settings()) {
         if (!row->has(trait::judging)) add(row->name, value);
     }
-    if (plugin.description) return text + "    workload: " + plugin.description->portable + "\n";
-    add("plugin",
-        fs::path{plugin.path}.parent_path() == shipped_plugin_folder() ? plugin.name : plugin.path);
-    return text;
+    if (workload.description()) {
+        entry.workload = *workload.description();
+        for (BufferSpec& buffer : entry.workload->buffers) buffer.save.clear();
+    } else {
+        add("plugin", fs::path{workload.plugin_path()}.parent_path() == shipped_plugin_folder()
+                          ? workload.name
+                          : workload.plugin_path());
+    }
+    return job_list_entry(entry);
 }
 
 }  // namespace runner

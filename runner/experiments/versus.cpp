@@ -73,7 +73,7 @@ public:
         std::uint64_t bytes = 0;
         for (const Case* side : sides) {
             bytes += std::min(side->device_bytes, device().memory_bytes);
-            if (side->job->plugin->identity() != first().job->plugin->identity() ||
+            if (side->job->workload->identity() != first().job->workload->identity() ||
                 side->device != first().device || !workers.options().wrap.empty())
                 way_ = Way::process_pairs;
         }

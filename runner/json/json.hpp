@@ -34,9 +34,10 @@ Json decode_message(std::string_view bytes);
 
 DECLARE_JSON(Device);
 DECLARE_JSON(DriverListing);
-DECLARE_JSON(Plugin);
+DECLARE_JSON(Workload);
 DECLARE_JSON(Signature);
 DECLARE_JSON(LinkedSource);
+DECLARE_JSON(WorkloadKind);
 DECLARE_JSON(Task);
 DECLARE_JSON(Planned);
 DECLARE_JSON(Sampling);

@@ -56,6 +56,7 @@ void take_out_passing_shifts(const Group& group, std::vector<OddNight>& odd_nigh
     constexpr double least_deviation_of_a_night = 0.003;
     std::map<std::size_t, double> shifts = shifts_of(group);
     std::vector<double> values;
+    values.reserve(shifts.size());
     for (const auto& [night, shift] : shifts) values.push_back(shift);
     const double deviation =
         blended_deviation(values, least_deviation_of_a_night, assumed_deviation(*group.front()),

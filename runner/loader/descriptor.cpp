@@ -112,7 +112,7 @@ LoadedPlugin read_descriptor(const clrunner_plugin* table) {
                                         {"tear_down", calls.tear_down != nullptr}}) {
         if (!present) throw Refusal{"it has no {} function", name};
     }
-    Plugin plugin;
+    Workload plugin;
     plugin.name = checked_name(calls.name, "name");
     plugin.summary = text_or_empty(calls.summary);
     plugin.size_unit = text_or_empty(calls.size_unit);

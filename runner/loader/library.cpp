@@ -43,7 +43,7 @@ const LoadedPlugin& load_plugin(const std::string& path) {
     static std::map<std::string, LoadedPlugin> loaded;
     if (const auto earlier = loaded.find(path); earlier != loaded.end()) return earlier->second;
     LoadedPlugin plugin = read_descriptor(entry_of(path));
-    plugin.description.path = path;
+    plugin.description.kind = PluginFile{path};
     return loaded[path] = std::move(plugin);
 }
 

@@ -1,7 +1,7 @@
 // Opens a plugin's library and reads what it declares.
 #pragma once
 
-#include "model/plugin.hpp"
+#include "model/workload.hpp"
 
 #include <clrunner/abi.h>
 
@@ -10,7 +10,7 @@
 namespace runner {
 
 struct LoadedPlugin {
-    Plugin description;
+    Workload description;
     clrunner_plugin calls;
 };
 

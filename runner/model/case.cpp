@@ -20,7 +20,8 @@ std::string Job::file_label(const std::string& path) const {
 
 void settle_build(Case& test_case) {
     std::string kernel = test_case.axes.text("kernel");
-    if (const auto& description = test_case.job->plugin->description; description && kernel.empty())
+    if (const Description* description = test_case.job->workload->description();
+        description && kernel.empty())
         kernel = description->source;
     if (test_case.axes.asked("build") == nullptr && is_module_path(kernel))
         test_case.axes.set("build", name_of(Build::spirv));
@@ -46,16 +47,16 @@ Case varied(Case test_case, Key key, const Value& value) {
 }
 
 Case without_saving(Case test_case) {
-    Plugin plugin = *test_case.job->plugin;
-    for (const Parameter& parameter : plugin.parameters) {
+    Workload workload = *test_case.job->workload;
+    for (const Parameter& parameter : workload.parameters) {
         if (parameter.type == ParameterType::output) test_case.params.erase(parameter.name);
     }
-    if (!plugin.description) return test_case;
-    Description description = *plugin.description;
+    if (!workload.description()) return test_case;
+    Description description = *workload.description();
     for (BufferSpec& buffer : description.buffers) buffer.save.clear();
-    plugin.description = std::make_shared<const Description>(std::move(description));
+    workload.kind = std::make_shared<const Description>(std::move(description));
     Job job = *test_case.job;
-    job.plugin = std::make_shared<const Plugin>(std::move(plugin));
+    job.workload = std::make_shared<const Workload>(std::move(workload));
     test_case.job = std::make_shared<const Job>(std::move(job));
     return test_case;
 }
@@ -77,13 +78,13 @@ bool is_module_path(const std::string& kernel) {
 std::vector<std::string> file_params(const Case& test_case, ParameterType type) {
     std::vector<std::string> files;
     for (const auto& [name, value] : test_case.params) {
-        if (test_case.job->plugin->parameter(name)->type == type) files.push_back(to_text(value));
+        if (test_case.job->workload->parameter(name)->type == type) files.push_back(to_text(value));
     }
     return files;
 }
 
 std::vector<std::string> data_inputs(const Case& test_case) {
-    const auto& description = test_case.job->plugin->description;
+    const Description* description = test_case.job->workload->description();
     return description ? data_files(*description) : file_params(test_case, ParameterType::input);
 }
 
@@ -93,12 +94,12 @@ TextMap id_settings(const Case& test_case) {
         settings[name] = is_file ? test_case.job->file_label(to_text(value)) : to_text(value);
     };
     for (const auto& [name, value] : test_case.params) {
-        add(name, value, test_case.job->plugin->parameter(name)->is_file());
+        add(name, value, test_case.job->workload->parameter(name)->is_file());
     }
     for (const auto& [row, value] : test_case.settings()) {
         if (row->has(trait::in_id)) add(row->name, value, row->type == SettingType::file);
     }
-    if (test_case.job->plugin_in_id) add("plugin", test_case.job->plugin->path, true);
+    if (test_case.job->plugin_in_id) add("plugin", test_case.job->workload->plugin_path(), true);
     return settings;
 }
 
@@ -123,8 +124,8 @@ std::string case_id(const Case& test_case) {
     const Job& job = *test_case.job;
     return fmt::format(
         "{}{}/{}/{}{}/{}",
-        job.name == job.plugin->name && !job.plugin->description ? "" : job.name + "/",
-        job.plugin->name, test_case.size, test_case.axes.text("build"),
+        job.name == job.workload->name && !job.workload->description() ? "" : job.name + "/",
+        job.workload->name, test_case.size, test_case.axes.text("build"),
         id_segment(id_settings(test_case)), test_case.device->label);
 }
 
@@ -136,7 +137,7 @@ bool passes_filters(const std::string& id, const std::vector<std::string>& filte
 
 std::string case_identity(const Case& test_case) {
     const Job& job = *test_case.job;
-    std::string identity = fmt::format("{}\n{}\n{} {}", job.name, job.plugin->identity(),
+    std::string identity = fmt::format("{}\n{}\n{} {}", job.name, job.workload->identity(),
                                        test_case.device->label, test_case.size);
     const Settings settings = test_case.settings();
     for (const Setting& row : setting_table) {
@@ -145,8 +146,8 @@ std::string case_identity(const Case& test_case) {
         identity += fmt::format("\n{}: {}", row.name, to_text(*value));
     }
     for (const auto& [name, value] : test_case.params) {
-        if (value != job.plugin->parameter(name)->fallback) {
-            identity += fmt::format("\n{}={}", name, to_text(value));
+        if (value != job.workload->parameter(name)->fallback) {
+            identity += fmt::format("\n{}={}", name, as_typed(value));
         }
     }
     return job.tune ? identity + job.tune->text : identity;
@@ -157,7 +158,7 @@ std::string reproduce_command(const Case& test_case, const std::string& program,
     const Job& job = *test_case.job;
     std::string command = shell_word(program);
     for (const std::string& word : job.origin) command += " " + shell_word(word);
-    const bool described = job.plugin->description != nullptr;
+    const bool described = job.workload->description() != nullptr;
     if (const Device& device = *test_case.device; !device.driver_name.empty()) {
         command += " --driver " + shell_word(device.driver_name + "=" + device.library);
     }
@@ -168,10 +169,12 @@ std::string reproduce_command(const Case& test_case, const std::string& program,
     const auto set = [&command](const std::string& key, const std::string& value) {
         command += " --set " + shell_word(key + "=" + as_set_value(value));
     };
-    if (!described) set("plugin", plugin_by_path ? job.plugin->path : job.plugin->name);
-    if (!described && job.name != job.plugin->name) set("name", job.name);
+    if (!described)
+        set("plugin", plugin_by_path ? job.workload->plugin_path() : job.workload->name);
+    if (!described && job.name != job.workload->name) set("name", job.name);
     set("size", std::to_string(test_case.asked_size));
-    for (const auto& [name, value] : test_case.params) set("params." + name, to_text(value));
+    for (const auto& [name, value] : test_case.params)
+        set("params." + name, described ? as_typed(value) : to_text(value));
     const Settings settings = test_case.settings();
     if (described && settings.asked("expectations") != nullptr) set("expectations", "");
     for (const Setting& row : setting_table) {

@@ -3,9 +3,9 @@
 
 #include "model/device.hpp"
 #include "model/expectation.hpp"
-#include "model/plugin.hpp"
 #include "model/settings.hpp"
 #include "model/tuning.hpp"
+#include "model/workload.hpp"
 
 #include <cstdint>
 #include <memory>
@@ -18,7 +18,7 @@ namespace runner {
 /// What many cases share.
 struct Job {
     std::string name;
-    std::shared_ptr<const Plugin> plugin;
+    std::shared_ptr<const Workload> workload;
     Settings settings;  ///< Those that are no axes.
     std::string place;  ///< file:line:column, for messages.
     /// For files whose names alone do not tell them apart: what stands for each in an id.

@@ -1,23 +1,107 @@
 #include "model/description.hpp"
 
 namespace runner {
+namespace {
+
+using Found = std::vector<const Written*>;
+
+void add(const Formulas& formulas, Found& found) {
+    for (const Written& formula : formulas) found.push_back(&formula);
+}
+
+void add(const ArgumentSpec& spec, Found& found) {
+    match(
+        spec.form, [&](const argument::Bare& bare) { add(bare.values, found); },
+        [&](const argument::Local& local) { found.push_back(&local.bytes); },
+        [&](const argument::Typed& typed) {
+            found.push_back(&typed.type);
+            add(typed.values, found);
+        },
+        [&](const argument::Struct& value) {
+            found.push_back(&value.type);
+            for (const FieldValue& field : value.fields) add(field.values, found);
+        },
+        [](const argument::Null&) {}, [](const argument::Buffer&) {},
+        [](const argument::Bytes&) {});
+}
+
+void add_files(const ContentsSpec& spec, std::vector<std::string>& files) {
+    if (const auto* file = std::get_if<contents::File>(&spec.form)) files.push_back(file->path);
+    if (const auto* by_field = std::get_if<contents::ByField>(&spec.form)) {
+        for (const FieldContents& field : by_field->fields) add_files(field.contents, files);
+    }
+}
+
+}  // namespace
+
+bool contents::ByField::operator==(const ByField&) const = default;
+bool step::Loop::operator==(const Loop&) const = default;
+
+void for_each_step(const std::vector<StepSpec>& steps,
+                   const std::function<void(const StepSpec&)>& visit) {
+    for (const StepSpec& step : steps) {
+        visit(step);
+        if (const auto* loop = std::get_if<step::Loop>(&step.action))
+            for_each_step(loop->body, visit);
+    }
+}
+
+void for_each_launch(const std::vector<StepSpec>& steps,
+                     const std::function<void(const step::Launch&)>& visit) {
+    for_each_step(steps, [&](const StepSpec& step) {
+        if (const auto* launch = std::get_if<step::Launch>(&step.action)) visit(*launch);
+    });
+}
+
+Found formulas_of(const ContentsSpec& spec) {
+    Found found;
+    match(
+        spec.form, [&](const contents::Formula& one) { found = {&one.formula}; },
+        [&](const contents::List& list) { add(list.values, found); },
+        [&](const contents::Random& random) { add(random.bounds, found); },
+        [&](const contents::Normal& normal) { found = {&normal.mean, &normal.deviation}; },
+        [&](const contents::ByField& by_field) {
+            for (const FieldContents& field : by_field.fields) {
+                const Found own = formulas_of(field.contents);
+                found.insert(found.end(), own.begin(), own.end());
+            }
+        },
+        [](const contents::File&) {}, [](const contents::Reference&) {});
+    return found;
+}
+
+Found formulas_of(const StepSpec& step) {
+    Found found;
+    match(
+        step.action,
+        [&](const step::Launch& launch) {
+            for (const ArgumentSpec& argument : launch.arguments) add(argument, found);
+            for (const Formulas* extents : {&launch.global, &launch.local, &launch.offset})
+                add(*extents, found);
+        },
+        [&](const step::Loop& loop) { found = {&loop.count, &loop.until}; },
+        [&](const step::Fill& fill) { add(fill.values, found); },
+        [&](const step::Write& write) { found = formulas_of(write.contents); },
+        [](const step::Swap&) {}, [](const step::Copy&) {});
+    return found;
+}
 
 std::vector<std::string> data_files(const Description& description) {
     std::vector<std::string> files;
-    const auto add = [&](const ContentsSpec& contents) {
-        if (contents.kind == ContentsKind::file) files.push_back(contents.at.text);
-    };
     for (const BufferSpec& buffer : description.buffers) {
-        add(buffer.init);
-        add(buffer.expect);
+        if (buffer.init) add_files(*buffer.init, files);
+        if (buffer.expect) add_files(*buffer.expect, files);
     }
     for (const auto* steps : {&description.steps, &description.reference}) {
-        for_each_step(*steps, [&](const StepSpec& step) { add(step.contents); });
+        for_each_step(*steps, [&](const StepSpec& step) {
+            if (const auto* write = std::get_if<step::Write>(&step.action))
+                add_files(write->contents, files);
+        });
     }
     return files;
 }
 
-LaunchProgram launch_program(const StepSpec& launch, const Description& description,
+LaunchProgram launch_program(const step::Launch& launch, const Description& description,
                              LaunchProgram of_job) {
     LaunchProgram program = std::move(of_job);
     if (launch.build_options) {
@@ -27,8 +111,10 @@ LaunchProgram launch_program(const StepSpec& launch, const Description& descript
     if (!launch.source.empty()) {
         program.file = launch.source;
     } else if (program.file.empty()) {
-        program.file = description.source;
         program.code = description.code;
+        program.file = program.code.empty()
+                           ? description.source
+                           : description.folder + "/" + description.origin.config_name;
     }
     return program;
 }

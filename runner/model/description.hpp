@@ -1,72 +1,157 @@
-// A workload written in YAML, as it was written: no expression in it has been worked out.
+// A workload written in YAML, as it was written: no formula in it has been worked out.
 #pragma once
 
-#include "model/failure.hpp"
+#include "model/written.hpp"
 
-#include <array>
+#include <boost/hana/functional/overload.hpp>
+
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace runner {
 
-/// An expression or a name. Empty text stands for one that is not given.
-struct Written {
-    std::string text;
-    std::string place;  ///< file:line:column
+/// Calls whichever of `cases` takes what the variant holds. One must, or it does not compile.
+decltype(auto) match(auto&& variant, auto&&... cases) {
+    return std::visit(boost::hana::overload(cases...), variant);
+}
 
-    [[nodiscard]] bool given() const { return !text.empty(); }
+using Formulas = std::vector<Written>;
 
-    template <class... Arguments>
-    [[noreturn]] void refuse(fmt::format_string<Arguments...> cause, Arguments&&... values) const {
-        throw Refusal{"{}: {}", place, fmt::format(cause, std::forward<Arguments>(values)...)};
-    }
+struct FieldContents;
+
+namespace contents {
+
+struct Formula {
+    Written formula;
+    bool operator==(const Formula&) const = default;
+};
+struct List {
+    Formulas values;
+    bool operator==(const List&) const = default;
+};
+struct Random {
+    Formulas bounds{};  ///< Two or none.
+    bool operator==(const Random&) const = default;
+};
+struct Normal {
+    Written mean;
+    Written deviation;
+    bool operator==(const Normal&) const = default;
+};
+struct File {
+    std::string path;
+    bool operator==(const File&) const = default;
+};
+struct Reference {
+    bool operator==(const Reference&) const = default;
+};
+struct ByField {
+    std::vector<FieldContents> fields;
+    bool operator==(const ByField&) const;
 };
 
-enum class ContentsKind : std::uint8_t { none, random, list, formula, file, reference };
-enum class ArgumentKind : std::uint8_t { bare, null, local, typed, bytes, any_buffer };
-enum class StepKind : std::uint8_t { launch, loop, swap, fill, copy, write };
-
-constexpr auto names_of(ContentsKind /*set*/) {
-    return std::array{"none", "random", "list", "formula", "file", "reference"};
-}
-constexpr auto names_of(ArgumentKind /*set*/) {
-    return std::array{"bare", "null", "local", "typed", "bytes", "any_buffer"};
-}
-constexpr auto names_of(StepKind /*set*/) {
-    return std::array{"launch", "do", "swap", "fill", "copy", "write"};
-}
+}  // namespace contents
 
 struct ContentsSpec {
-    ContentsKind kind = ContentsKind::none;
-    Written at;                   ///< Its text is a file's path.
-    std::vector<Written> values;  ///< A list's values, a formula, or the bounds of `random`.
+    std::variant<contents::Formula, contents::List, contents::Random, contents::Normal,
+                 contents::File, contents::Reference, contents::ByField>
+        form;
+    Written at{};  ///< Only a place.
+    bool operator==(const ContentsSpec&) const = default;
 };
+
+/// A field of a struct within a struct is named `outer.inner`.
+struct FieldContents {
+    Written name;
+    ContentsSpec contents;
+    bool operator==(const FieldContents&) const = default;
+};
+
+namespace memory {
+
+struct Own {
+    bool operator==(const Own&) const = default;
+};
+struct Part {
+    Written whole;
+    Written offset{};
+    bool operator==(const Part&) const = default;
+};
+
+}  // namespace memory
 
 struct BufferSpec {
     Written name;
     Written type;
-    Written count;
-    Written part_of;
-    Written offset;
-    ContentsSpec init;
-    ContentsSpec expect;
-    Written ulps;
-    Written relative;
-    Written absolute;
-    std::string save;
+    Written count{};
+    std::variant<memory::Own, memory::Part> memory{};
+    std::optional<ContentsSpec> init{};
+    std::optional<ContentsSpec> expect{};
+    Written ulps{};
+    Written relative{};
+    Written absolute{};
+    std::string save{};
 
-    [[nodiscard]] bool has_init() const { return init.kind != ContentsKind::none; }
-    [[nodiscard]] bool has_expect() const { return expect.kind != ContentsKind::none; }
-    [[nodiscard]] bool expects_reference() const { return expect.kind == ContentsKind::reference; }
-    [[nodiscard]] bool is_result() const { return has_expect() || !save.empty(); }
+    [[nodiscard]] bool has_expect() const { return expect.has_value(); }
+    [[nodiscard]] bool expects_reference() const {
+        return expect && std::holds_alternative<contents::Reference>(expect->form);
+    }
+    [[nodiscard]] bool is_result() const { return expect || !save.empty(); }
+    bool operator==(const BufferSpec&) const = default;
 };
 
+struct FieldValue {
+    Written name;
+    Formulas values;
+    bool operator==(const FieldValue&) const = default;
+};
+
+namespace argument {
+
+/// A buffer's name, or numbers that take the parameter's type.
+struct Bare {
+    Formulas values;
+    bool operator==(const Bare&) const = default;
+};
+struct Null {
+    bool operator==(const Null&) const = default;
+};
+/// It is passed whatever the parameter points to.
+struct Buffer {
+    Written name;
+    bool operator==(const Buffer&) const = default;
+};
+struct Local {
+    Written bytes;
+    bool operator==(const Local&) const = default;
+};
+struct Typed {
+    Written type;
+    Formulas values;
+    bool operator==(const Typed&) const = default;
+};
+struct Struct {
+    Written type;
+    std::vector<FieldValue> fields;
+    bool operator==(const Struct&) const = default;
+};
+struct Bytes {
+    Written hex;
+    bool operator==(const Bytes&) const = default;
+};
+
+}  // namespace argument
+
 struct ArgumentSpec {
-    ArgumentKind kind = ArgumentKind::bare;
-    Written at;  ///< Its text is the type of a typed value.
-    std::vector<Written> values;
+    std::variant<argument::Bare, argument::Null, argument::Buffer, argument::Local, argument::Typed,
+                 argument::Struct, argument::Bytes>
+        form;
+    Written at{};  ///< Only a place.
+    bool operator==(const ArgumentSpec&) const = default;
 };
 
 /// A source that is compiled apart, and linked with a launch's own.
@@ -77,49 +162,111 @@ struct LinkedSource {
     auto operator<=>(const LinkedSource&) const = default;
 };
 
-struct StepSpec {
-    StepKind kind = StepKind::launch;
-    Written name;  ///< A launch's kernel, or a loop's variable. Every step has the place.
+struct StepSpec;
 
-    std::vector<ArgumentSpec> arguments;
-    std::vector<Written> global;
-    std::vector<Written> local;
-    std::vector<Written> offset;
-    std::string source;
-    std::optional<std::string> build_options;
-    std::vector<LinkedSource> link;
+namespace step {
 
+struct Launch {
+    Written kernel;
+    std::vector<ArgumentSpec> arguments{};
+    Formulas global{};
+    Formulas local{};
+    Formulas offset{};
+    std::string source{};
+    std::optional<std::string> build_options{};
+    std::vector<LinkedSource> link{};
+    bool operator==(const Launch&) const = default;
+};
+struct Loop {
+    Written variable;
     Written count;
     Written until;
     std::vector<StepSpec> body;
+    bool operator==(const Loop&) const;
+};
+struct Swap {
+    Written first;
+    Written second;
+    bool operator==(const Swap&) const = default;
+};
+struct Copy {
+    Written from;
+    Written to;
+    bool operator==(const Copy&) const = default;
+};
+struct Fill {
+    Written buffer;
+    Formulas values;  ///< One, or one for each lane.
+    bool operator==(const Fill&) const = default;
+};
+struct Write {
+    Written buffer;
+    ContentsSpec contents;
+    bool operator==(const Write&) const = default;
+};
 
-    std::vector<Written> buffers;  ///< Of a swap, a fill or a write; of a copy, from and to.
-    ContentsSpec contents;         ///< Of a fill or a write.
+}  // namespace step
+
+struct StepSpec {
+    std::variant<step::Launch, step::Loop, step::Swap, step::Copy, step::Fill, step::Write> action;
+    Written at{};  ///< Only a place.
+    bool operator==(const StepSpec&) const = default;
 };
 
 struct DefineSpec {
     Written name;
-    Written value;
+    Written value{};
     bool must_be_param = false;  ///< It was listed by name alone.
+    bool operator==(const DefineSpec&) const = default;
+};
+
+/// An entry of `let`: a value, or with a count an array that only the host has.
+struct LetSpec {
+    Written name;
+    Written formula;
+    Written count{};
+    bool operator==(const LetSpec&) const = default;
+};
+
+struct FieldSpec {
+    Written name;
+    Written type;  ///< As `float4` or `uchar[16]`.
+    bool operator==(const FieldSpec&) const = default;
+};
+
+struct StructSpec {
+    Written name;
+    std::vector<FieldSpec> fields{};
+    bool packed = false;
+    bool operator==(const StructSpec&) const = default;
+};
+
+/// Where a description stands. Two that differ only in this are equal.
+struct DescriptionOrigin {
+    std::string config_name{};    ///< Messages about `code` name this file,
+    std::uint64_t code_line = 1;  ///< and count its lines from here.
+    std::string digest{};         ///< The same wherever its folder is.
+    std::string identity{};       ///< Not so.
+    bool operator==(const DescriptionOrigin& /*other*/) const { return true; }
 };
 
 struct Description {
-    /// Of the YAML's values, and so the same wherever its file is.
-    std::string digest;
+    /// Where `code` finds its includes, and where the -I folders of launches start.
     std::string folder;
-    std::string portable;  ///< The YAML on one line, with whole paths, and saving nothing.
-    /// The kernels' file. With `code`, the config, in which that begins at `code_line`.
-    std::string source;
+    std::string source;  ///< The kernels' file, unless there is `code`.
     std::string code;
-    std::uint64_t code_line = 1;
-
     std::vector<DefineSpec> defines;
+    std::vector<LetSpec> lets;
+    std::vector<StructSpec> structs;
     std::vector<BufferSpec> buffers;
     std::vector<StepSpec> steps;
     std::vector<StepSpec> reference;
     Written bytes;
     Written items;
     std::string unit = "items";
+    DescriptionOrigin origin;
+
+    bool operator==(const Description&) const = default;
 };
 
 struct LaunchProgram {
@@ -130,25 +277,18 @@ struct LaunchProgram {
 };
 
 /// What a launch builds. `of_job` holds what the job's settings ask for; a reference takes none.
-LaunchProgram launch_program(const StepSpec& launch, const Description& description,
+LaunchProgram launch_program(const step::Launch& launch, const Description& description,
                              LaunchProgram of_job);
 
-/// Calls `visit` for each step, and for each in its loops.
-void for_each_step(const std::vector<StepSpec>& steps, const auto& visit) {
-    for (const StepSpec& step : steps) {
-        visit(step);
-        for_each_step(step.body, visit);
-    }
-}
+/// These also go into loops.
+void for_each_step(const std::vector<StepSpec>& steps,
+                   const std::function<void(const StepSpec&)>& visit);
+void for_each_launch(const std::vector<StepSpec>& steps,
+                     const std::function<void(const step::Launch&)>& visit);
 
-/// Of the steps and of the reference.
-void for_each_launch(const Description& description, const auto& visit) {
-    for (const auto* steps : {&description.steps, &description.reference}) {
-        for_each_step(*steps, [&](const StepSpec& step) {
-            if (step.kind == StepKind::launch) visit(step);
-        });
-    }
-}
+/// All that may name a param: formulas and types. Not those in a loop's body.
+std::vector<const Written*> formulas_of(const StepSpec& step);
+std::vector<const Written*> formulas_of(const ContentsSpec& spec);
 
 /// The files of `init`, `expect` and `write`.
 std::vector<std::string> data_files(const Description& description);

@@ -137,13 +137,13 @@ Record blank_record(const Case& test_case) {
     Record record;
     record.id = test_case.id;
     record.name = job.name;
-    record.plugin = job.plugin->name;
+    record.plugin = job.workload->name;
     record.size = test_case.size;
-    record.size_unit = job.plugin->size_unit;
-    record.params = job.plugin->with_defaults(test_case.params);
+    record.size_unit = job.workload->size_unit;
+    record.params = job.workload->with_defaults(test_case.params);
     record.settings = id_settings(test_case);
     for (const auto& [key, value] : record.settings) {
-        const Parameter* parameter = job.plugin->parameter(key);
+        const Parameter* parameter = job.workload->parameter(key);
         if (test_case.params.contains(key) ? parameter->tuning
                                            : find_setting(key)->has(trait::tuning)) {
             record.tuning.push_back(key);

@@ -37,26 +37,25 @@ constexpr auto names_of(Request /*set*/) {
 
 /// A case with all that a worker needs to open it.
 struct Task {
-    std::string plugin;  ///< The library's path.
+    WorkloadKind workload;
     Device device;
     std::uint64_t size = 0;  ///< As asked for, since planning may change it.
     Values params;           ///< Only those asked for.
     Settings settings;
-    std::optional<Description> description;  ///< In place of a plugin.
-    std::string keep_builds;                 ///< A folder, or empty.
+
+    std::string keep_builds;  ///< A folder, or empty.
     Values reference_params;  ///< Those that the reference sees in place of the case's.
     TextMap inputs;           ///< As in `Job`.
     bool is_trial = false;    ///< It saves nothing, and takes over what the last trial made.
 };
 
 inline Task task_for(const Case& test_case) {
-    const Plugin& plugin = *test_case.job->plugin;
-    return {plugin.path,
+    return {test_case.job->workload->kind,
             *test_case.device,
             test_case.asked_size,
             test_case.params,
             test_case.settings(),
-            plugin.description ? std::optional{*plugin.description} : std::nullopt,
+
             "",
             test_case.job->reference_params,
             test_case.job->inputs,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/description.hpp"
+#include "model/failure.hpp"
 #include "model/settings.hpp"
 
 #include <optional>

@@ -18,4 +18,11 @@ inline std::string to_text(const Value& value) {
     return std::visit([](const auto& held) { return fmt::format("{}", held); }, value);
 }
 
+/// As `to_text`, but a float reads back as one: 4.0 keeps its point.
+inline std::string as_typed(const Value& value) {
+    const std::string text = to_text(value);
+    const bool looks_whole = text.find_first_not_of("-0123456789") == std::string::npos;
+    return text + (looks_whole && std::holds_alternative<double>(value) ? ".0" : "");
+}
+
 }  // namespace runner

@@ -45,6 +45,10 @@ std::string lasting_log(const std::string& log, const Device& device, const std:
                    remembered(joined(of_assembler, "\n"), driver + binary_of(program)));
 }
 
+std::string with_source_names(const std::string& log, const Device& device) {
+    return device.is_pocl() ? replaced(log, "'_cl_", "'") : log;
+}
+
 std::string warnings_in(const std::string& log) {
     std::vector<std::string> lines = split(log, "\n");
     std::erase_if(lines, is_routine);

@@ -17,6 +17,9 @@ std::string log_options(const Device& device);
 std::string lasting_log(const std::string& log, const Device& device, const std::string& build,
                         const cl::Program& program);
 
+/// PoCL renames the built-in functions, and then speaks of `'_cl_mix'` where the source has `mix`.
+std::string with_source_names(const std::string& log, const Device& device);
+
 /// The log without what the driver says of every kernel.
 std::string warnings_in(const std::string& log);
 

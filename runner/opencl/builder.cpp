@@ -139,6 +139,7 @@ void Builder::check_build(Program& program, const cl::Program& handle, const cha
     std::string log =
         handle() == nullptr ? "" : trimmed(handle.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle_));
     if (includes != nullptr) log = includes->readable(log);
+    log = with_source_names(log, device_);
     program.log = trimmed(program.log + "\n" + log);
     if (code == CL_SUCCESS) return;
     kept.save(".log", program.log);

@@ -49,7 +49,7 @@ void add_earlier_runs(Report& report) {
 }  // namespace
 
 std::string Report::verdict() const {
-    const std::string line = verdict_line(judgement, tally);
+    std::string line = verdict_line(judgement, tally);
     if (judgement.exit_code != exit_ok || remarks.empty()) return line;
     return line + "; but against earlier runs, " + joined(judge(remarks).causes);
 }

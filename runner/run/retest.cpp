@@ -1,7 +1,7 @@
 #include "run/retest.hpp"
 
 #include "judge/history.hpp"
-#include "supervisor/interrupt.hpp"
+#include "system/interrupt.hpp"
 
 #include <unordered_set>
 

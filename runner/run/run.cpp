@@ -3,7 +3,7 @@
 #include "run/retest.hpp"
 #include "run/run_description.hpp"
 #include "run/shards.hpp"
-#include "supervisor/interrupt.hpp"
+#include "system/interrupt.hpp"
 #include "system/output.hpp"
 #include "text/text.hpp"
 #include "text/units.hpp"

@@ -35,7 +35,7 @@ Json axes_json(const Job& job, const Axes& axes, Form form) {
     }
     for (const auto& [name, values] : axes.params) {
         json["params"][name] =
-            values_json(job, values, job.plugin->parameter(name)->is_file(), form);
+            values_json(job, values, job.workload->parameter(name)->is_file(), form);
     }
     return json;
 }
@@ -43,10 +43,10 @@ Json axes_json(const Job& job, const Axes& axes, Form form) {
 /// In the shape of a config.
 Json job_json(const ResolvedJob& resolved, Form form) {
     const Job& job = *resolved.job;
-    Json json{{"name", job.name}, {"plugin", job.plugin->name}};
+    Json json{{"name", job.name}, {"plugin", job.workload->name}};
     if (job.tune) json["tune"] = job.tune->text;
     for (const Written& condition : resolved.where) json["where"].push_back(condition.text);
-    if (job.plugin->description) json["workload"] = job.plugin->description->digest;
+    if (job.workload->description()) json["workload"] = job.workload->description()->origin.digest;
     for (const Setting& row : setting_table) {
         if (row.has(trait::axis)) continue;
         const Value value = job.settings[row];
@@ -113,10 +113,11 @@ RunInfo describe_run(const Matrix& matrix, RunFiles& files) {
     Digest jobs_digest;
     jobs_digest.add(json_text(matrix.filters)).add(joined(matrix.excludes));
     for (const ResolvedJob& resolved : matrix.jobs) {
-        const Plugin& plugin = *resolved.job->plugin;
-        const std::string file =
-            plugin.description ? resolved.job->name : resolved.job->file_label(plugin.path);
-        info.plugin_digests.emplace(plugin.name + "/" + file, files.plugin_digest(plugin));
+        const Workload& workload = *resolved.job->workload;
+        const std::string file = workload.description()
+                                     ? resolved.job->name
+                                     : resolved.job->file_label(workload.plugin_path());
+        info.plugin_digests.emplace(workload.name + "/" + file, files.plugin_digest(workload));
         for (const auto& device : resolved.axes.devices) info.drivers[device->label] = *device;
         if (!resolved.axes.devices.empty()) jobs.push_back(job_json(resolved, Form::whole));
         jobs_digest.add(json_text(job_json(resolved, Form::lasting)));

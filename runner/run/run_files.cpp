@@ -24,7 +24,7 @@ std::string readable(const Case& test_case, const std::string& input) {
 
 std::string kernels_key(const Case& test_case) {
     return joined(
-        {test_case.job->plugin->identity(), test_case.axes.text("kernel"),
+        {test_case.job->workload->identity(), test_case.axes.text("kernel"),
          test_case.axes.text("build_options"), test_case.job->settings.text("include_root")},
         "\n");
 }
@@ -53,13 +53,12 @@ std::vector<SourceRequest> programs_of(const Description& description, const Sou
     for (const auto* steps : {&description.steps, &description.reference}) {
         LaunchProgram of_job;
         if (steps == &description.steps) of_job = {asked.file, asked.options, asked.include_root};
-        for_each_step(*steps, [&](const StepSpec& step) {
-            if (step.kind != StepKind::launch) return;
-            const LaunchProgram own = launch_program(step, description, of_job);
+        for_each_launch(*steps, [&](const step::Launch& launch) {
+            const LaunchProgram own = launch_program(launch, description, of_job);
             programs.emplace(
                 own.file + "\n" + own.options,
                 SourceRequest{own.file, own.options, own.include_root, {}, prelude, own.code});
-            for (const auto& [source, options] : step.link)
+            for (const auto& [source, options] : launch.link)
                 programs.emplace(source + "\n" + options,
                                  SourceRequest{source, options, description.folder, {}, prelude});
         });
@@ -74,7 +73,7 @@ std::vector<SourceRequest> programs_of(const Description& description, const Sou
 
 RunFiles::RunFiles(std::span<const Case> cases) {
     for (const Case& test_case : cases) {
-        plugin_digest(*test_case.job->plugin);
+        plugin_digest(*test_case.job->workload);
         if (const Device& device = *test_case.device;
             !device.driver_name.empty() && !watched_.contains(device.library))
             watched_[device.library] = {stamp_of(device.library), device.library_digest};
@@ -95,17 +94,18 @@ const std::string& RunFiles::watch(const fs::path& file) {
     return entry->second.digest;
 }
 
-const std::string& RunFiles::plugin_digest(const Plugin& plugin) {
-    const auto [entry, fresh] = plugins_.try_emplace(plugin.identity());
+const std::string& RunFiles::plugin_digest(const Workload& workload) {
+    const auto [entry, fresh] = plugins_.try_emplace(workload.identity());
     Group& group = entry->second;
     if (!fresh) return group.digest;
-    if (plugin.description) return group.digest = plugin.description->digest;
-    group.files = {plugin.path};
-    watch(plugin.path);
+    if (workload.description()) return group.digest = workload.description()->origin.digest;
+    group.files = {workload.plugin_path()};
+    watch(workload.plugin_path());
     Digest digest;
-    digest.add(read_file(plugin.path));
+    digest.add(read_file(workload.plugin_path()));
     std::error_code no_kernels;
-    const fs::recursive_directory_iterator entries{kernel_folder(plugin.path), no_kernels};
+    const fs::recursive_directory_iterator entries{kernel_folder(workload.plugin_path()),
+                                                   no_kernels};
     for (const fs::path& file : std::set<fs::path>{begin(entries), end(entries)}) {
         if (!is_file(file)) continue;
         watch(*group.files.insert(file).first);
@@ -124,7 +124,7 @@ RunFiles::Group RunFiles::read_described(const Description& description,
                                          const SourceRequest& asked) {
     Group group;
     // Sorted, so that the order of their folders has no say.
-    std::set<std::string> digests{description.digest};
+    std::set<std::string> digests{description.origin.digest};
     for (const SourceRequest& request : programs_of(description, asked)) {
         Group program = read_program(request);
         digests.insert(program.digest);
@@ -140,10 +140,10 @@ RunFiles::Group RunFiles::read_kernels(const Case& test_case) {
     const Settings settings = test_case.settings();
     const std::string own = settings.text("kernel");
     SourceRequest request{own, settings.text("build_options"), settings.text("include_root"),
-                          kernel_folder(test_case.job->plugin->path)};
+                          kernel_folder(test_case.job->workload->plugin_path())};
     Group group;
     try {
-        if (const auto& description = test_case.job->plugin->description) {
+        if (const Description* description = test_case.job->workload->description()) {
             group = read_described(*description, request);
         } else if (!own.empty()) {
             group = read_program(request);
@@ -158,7 +158,7 @@ RunFiles::Group RunFiles::read_kernels(const Case& test_case) {
         // The case itself will report this.
         if (!own.empty()) group.digest = refusal.what();
     }
-    const std::set<fs::path>& of_plugin = plugins_.at(test_case.job->plugin->identity()).files;
+    const std::set<fs::path>& of_plugin = plugins_.at(test_case.job->workload->identity()).files;
     std::erase_if(group.files, [&](const fs::path& file) { return of_plugin.contains(file); });
     for (const fs::path& file : group.files) {
         by_name_["kernel " + printable(test_case.job->file_label(file))].insert(watch(file));
@@ -187,7 +187,7 @@ void RunFiles::refuse_if_changed(const Case& test_case) {
             "file as it was; with that back in place, --resume continues them",
             file.string()};
     };
-    for (const fs::path& file : plugins_.at(test_case.job->plugin->identity()).files) check(file);
+    for (const fs::path& file : plugins_.at(test_case.job->workload->identity()).files) check(file);
     for (const Case& variant : with_each_program(test_case)) {
         for (const fs::path& file : kernels_.at(kernels_key(variant)).files) check(file);
     }

@@ -18,7 +18,7 @@ public:
     explicit RunFiles(std::span<const Case> cases);
 
     /// Of its library and its kernel folder.
-    const std::string& plugin_digest(const Plugin& plugin);
+    const std::string& plugin_digest(const Workload& workload);
     /// Of the case's `kernel` setting, and "" without one; or of its description with all its
     /// files.
     [[nodiscard]] std::string kernel_digest(const Case& test_case) const;

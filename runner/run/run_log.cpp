@@ -101,18 +101,18 @@ void RunLog::store(const Case& test_case, Measured& measured, const std::string&
                    bool is_retry) {
     files_.refuse_if_changed(test_case);
     const Device& device = *test_case.device;
-    const Plugin& plugin = *test_case.job->plugin;
+    const Workload& workload = *test_case.job->workload;
     Record& record = measured.record;
     static const std::string program = runner_as_typed();
-    record.reproduce =
-        environment_prefix(device) +
-        reproduce_command(measured.shown, program,
-                          fs::path{plugin.path}.parent_path() != shipped_plugin_folder()) +
-        (wrap.empty() ? "" : " --wrap " + shell_word(wrap));
+    record.reproduce = environment_prefix(device) +
+                       reproduce_command(measured.shown, program,
+                                         fs::path{workload.plugin_path()}.parent_path() !=
+                                             shipped_plugin_folder()) +
+                       (wrap.empty() ? "" : " --wrap " + shell_word(wrap));
     Secrets::known(device.driver_env, wrap).hide_in(record.reproduce);
     if (info_.peak_bytes_per_s.contains(device.label))
         record.device.peak_bytes_per_s = info_.peak_bytes_per_s.at(device.label);
-    if (plugin.description && !record.kernel_digest.empty())
+    if (workload.description() && !record.kernel_digest.empty())
         record.kernel_digest =
             digest_of(record.kernel_digest + files_.kernel_digest(measured.shown));
 

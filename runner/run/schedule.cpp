@@ -2,7 +2,7 @@
 
 #include "experiments/single.hpp"
 #include "experiments/versus.hpp"
-#include "supervisor/interrupt.hpp"
+#include "system/interrupt.hpp"
 
 #include <algorithm>
 #include <future>

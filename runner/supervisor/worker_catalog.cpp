@@ -35,17 +35,17 @@ Json WorkerCatalog::ask(const std::string& path, Request request, Json body) {
     }
 }
 
-std::shared_ptr<const Plugin> WorkerCatalog::describe(const std::string& path) {
+std::shared_ptr<const Workload> WorkerCatalog::describe(const std::string& path) {
     const std::string real = resolved_path(path);
     if (!by_path_.contains(real)) {
         if (!is_file(real)) throw Refusal{"there is no plugin library {}", path};
         const Json description = ask(real, Request::describe, real);
-        by_path_[real] = std::make_shared<const Plugin>(description.get<Plugin>());
+        by_path_[real] = std::make_shared<const Workload>(description.get<Workload>());
     }
     return by_path_[real];
 }
 
-const std::map<std::string, std::shared_ptr<const Plugin>>& WorkerCatalog::plugins() {
+const std::map<std::string, std::shared_ptr<const Workload>>& WorkerCatalog::plugins() {
     if (std::exchange(searched_, true)) return by_name_;
     for (const fs::path& folder : folders_) {
         std::error_code error;
@@ -57,8 +57,8 @@ const std::map<std::string, std::shared_ptr<const Plugin>>& WorkerCatalog::plugi
                 const auto plugin = describe(file);
                 const auto holder = by_name_.emplace(plugin->name, plugin).first->second;
                 if (holder != plugin) {
-                    throw Refusal{"plugin {}: the name '{}' is already in use by {}", plugin->path,
-                                  plugin->name, holder->path};
+                    throw Refusal{"plugin {}: the name '{}' is already in use by {}",
+                                  plugin->plugin_path(), plugin->name, holder->plugin_path()};
                 }
             } catch (const Refusal& refusal) {
                 warn_(refusal.what());
@@ -68,7 +68,7 @@ const std::map<std::string, std::shared_ptr<const Plugin>>& WorkerCatalog::plugi
     return by_name_;
 }
 
-std::shared_ptr<const Plugin> WorkerCatalog::plugin(const std::string& name_or_path) {
+std::shared_ptr<const Workload> WorkerCatalog::plugin(const std::string& name_or_path) {
     if (is_plugin_path(name_or_path)) return describe(name_or_path);
     std::vector<std::string> names;
     for (const auto& [name, plugin] : plugins()) {
@@ -89,17 +89,17 @@ const Inventory& WorkerCatalog::inventory(const Driver& driver) {
     return inventories_.at(key);
 }
 
-std::vector<Planned> WorkerCatalog::plan(const Plugin& plugin, std::span<const Case> cases) {
+std::vector<Planned> WorkerCatalog::plan(const Workload& plugin, std::span<const Case> cases) {
     Json request{{"task", task_for(cases.front())}, {"cases", Json::array()}};
     Json& asked = request["cases"];
     for (const Case& test_case : cases) {
         asked.push_back(Json::array({test_case.asked_size, test_case.params}));
     }
-    return ask(plugin.path, Request::plan, std::move(request)).get<std::vector<Planned>>();
+    return ask(plugin.plugin_path(), Request::plan, std::move(request)).get<std::vector<Planned>>();
 }
 
-std::vector<std::string> WorkerCatalog::exports(const Plugin& plugin) {
-    return ask(plugin.path, Request::exports, plugin.path);
+std::vector<std::string> WorkerCatalog::exports(const Workload& plugin) {
+    return ask(plugin.plugin_path(), Request::exports, plugin.plugin_path());
 }
 
 }  // namespace runner

@@ -16,16 +16,16 @@ public:
     WorkerCatalog(const std::vector<std::string>& folders, double timeout_s, Warn warn,
                   std::string wrap = "");
 
-    std::shared_ptr<const Plugin> plugin(const std::string& name_or_path) override;
+    std::shared_ptr<const Workload> plugin(const std::string& name_or_path) override;
     const Inventory& inventory(const Driver& driver) override;
-    std::vector<Planned> plan(const Plugin& plugin, std::span<const Case> cases) override;
+    std::vector<Planned> plan(const Workload& plugin, std::span<const Case> cases) override;
 
     /// By name.
-    const std::map<std::string, std::shared_ptr<const Plugin>>& plugins();
-    std::vector<std::string> exports(const Plugin& plugin);
+    const std::map<std::string, std::shared_ptr<const Workload>>& plugins();
+    std::vector<std::string> exports(const Workload& plugin);
 
 private:
-    std::shared_ptr<const Plugin> describe(const std::string& path);
+    std::shared_ptr<const Workload> describe(const std::string& path);
     Json ask(const std::string& path, Request request, Json body);
 
     std::vector<fs::path> folders_;
@@ -35,8 +35,8 @@ private:
     std::optional<WorkerProcess> worker_;
     std::map<std::tuple<std::string, std::string, TextMap>, Inventory> inventories_;
     bool searched_ = false;
-    std::map<std::string, std::shared_ptr<const Plugin>> by_name_;
-    std::map<std::string, std::shared_ptr<const Plugin>> by_path_;
+    std::map<std::string, std::shared_ptr<const Workload>> by_name_;
+    std::map<std::string, std::shared_ptr<const Workload>> by_path_;
 };
 
 }  // namespace runner

@@ -1,7 +1,7 @@
 #include "supervisor/worker_process.hpp"
 
-#include "supervisor/interrupt.hpp"
 #include "system/frames.hpp"
+#include "system/interrupt.hpp"
 #include "system/process.hpp"
 #include "text/text.hpp"
 #include "text/units.hpp"

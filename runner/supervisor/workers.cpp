@@ -16,11 +16,11 @@ Workers::Workers(Warn warn, WorkerOptions options, Start start)
 
 Worker& Workers::worker_for(const Case& test_case) {
     if (worker_device_ != test_case.device->label ||
-        worker_plugin_ != test_case.job->plugin->identity()) {
+        worker_plugin_ != test_case.job->workload->identity()) {
         retire_worker();
     }
     worker_device_ = test_case.device->label;
-    worker_plugin_ = test_case.job->plugin->identity();
+    worker_plugin_ = test_case.job->workload->identity();
     if (!worker_ || !worker_->alive()) worker_ = start(*test_case.device);
     return *worker_;
 }

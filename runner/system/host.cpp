@@ -79,6 +79,20 @@ void on_all_cores(const std::function<void()>& work) {
     for (auto& thread : threads) thread.get();
 }
 
+void in_parts_on_all_cores(std::uint64_t count, std::uint64_t worth_a_thread,
+                           const std::function<void(std::uint64_t, std::uint64_t)>& work) {
+    const std::uint64_t threads =
+        count < 2 * worth_a_thread ? 1 : std::min(usable_cores(), count / worth_a_thread);
+    if (threads < 2) return work(0, count);
+    std::vector<std::future<void>> parts;
+    parts.reserve(threads);
+    for (std::uint64_t i = 0; i < threads; ++i) {
+        parts.push_back(
+            std::async(std::launch::async, work, count * i / threads, count * (i + 1) / threads));
+    }
+    for (auto& part : parts) part.get();
+}
+
 std::string utc_now(const char* format) {
     const std::time_t now = std::time(nullptr);
     std::tm parts{};

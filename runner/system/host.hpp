@@ -36,6 +36,13 @@ std::uint64_t usable_cores();
 /// Calls `work` once on each of those, up to 16.
 void on_all_cores(const std::function<void()>& work);
 
+/// So many values that each take nanoseconds are worth a thread.
+inline constexpr std::uint64_t quick_values_per_thread = 32768;
+
+/// Calls `work(begin, end)` for a part on each core. Of several faults, the first part's comes out.
+void in_parts_on_all_cores(std::uint64_t count, std::uint64_t worth_a_thread,
+                           const std::function<void(std::uint64_t, std::uint64_t)>& work);
+
 /// The time now in UTC, by `strftime`.
 std::string utc_now(const char* format = "%Y-%m-%dT%H:%M:%SZ");
 

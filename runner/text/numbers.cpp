@@ -142,6 +142,20 @@ private:
     bool in_bytes_;
 };
 
+std::vector<std::int64_t> stepped(std::string_view text, std::int64_t first, std::int64_t last,
+                                  std::int64_t step) {
+    constexpr std::uint64_t most_values = 100'000;
+    if (step < 1) throw Refusal{"the range '{}' must go by 1 or more", text};
+    const std::uint64_t steps =
+        (static_cast<std::uint64_t>(last) - static_cast<std::uint64_t>(first)) /
+        static_cast<std::uint64_t>(step);
+    if (steps >= most_values)
+        throw Refusal{"the range '{}' has more than the limit of {} values", text, most_values};
+    std::vector<std::int64_t> values{first};
+    while (values.size() <= steps) values.push_back(values.back() + step);
+    return values;
+}
+
 }  // namespace
 
 std::int64_t parse_integer(std::string_view text, bool in_bytes) {
@@ -152,14 +166,18 @@ std::vector<std::int64_t> parse_integers(std::string_view text, bool in_bytes) {
     const std::size_t dots = text.find("..");
     if (dots == std::string_view::npos) return {parse_integer(text, in_bytes)};
     const std::string from = trimmed(text.substr(0, dots));
-    const std::string to = trimmed(text.substr(dots + 2));
+    const std::size_t by = lower_case(text).find(" by ", dots);
+    const std::string to = trimmed(text.substr(0, by).substr(dots + 2));
     if (from.empty() || to.empty() || to.starts_with('.')) {
-        throw Refusal{"'{}' is not a range; write it like 2^10..2^20", text};
+        throw Refusal{"'{}' is not a range; write it like 2^10..2^20, or 16..128 by 16", text};
     }
     const std::int64_t first = parse_integer(from, in_bytes);
     const std::int64_t last = parse_integer(to, in_bytes);
-    if (first < 1) throw Refusal{"the range '{}' doubles, so it must start at 1 or more", text};
+    if (first < 1 && by == std::string::npos)
+        throw Refusal{"the range '{}' doubles, so it must start at 1 or more; 'by 1' counts", text};
     if (first > last) throw Refusal{"the range '{}' runs backwards; write {}..{}", text, to, from};
+    if (by != std::string::npos)
+        return stepped(text, first, last, parse_integer(text.substr(by + 4), in_bytes));
     std::vector<std::int64_t> values{first};
     while (values.back() <= last / 2) values.push_back(2 * values.back());
     return values;

@@ -30,11 +30,13 @@ void OutputLog::add(std::string_view output) {
         if (!matches_ || found_) return;
         if (character == '\n' || character == '\r') {
             end_line();
-        } else if ((line_ += character).size() == longest) {
-            const std::string end = line_.substr(longest - longest / 4);
-            end_line();
-            line_ = end;
+            continue;
         }
+        line_ += character;
+        if (line_.size() < longest) continue;
+        const std::string end = line_.substr(longest - longest / 4);
+        end_line();
+        line_ = end;
     }
 }
 

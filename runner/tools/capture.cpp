@@ -7,11 +7,13 @@
 #include <csignal>
 
 #include "capture/launch_list.hpp"
+#include "capture/names.hpp"
 #include "capture/program_files.hpp"
 #include "capture/workload_files.hpp"
+#include "config/config_writer.hpp"
 #include "experiments/single.hpp"
 #include "supervisor/drivers.hpp"
-#include "supervisor/interrupt.hpp"
+#include "system/interrupt.hpp"
 #include "system/process.hpp"
 #include "system/secrets.hpp"
 #include "text/text.hpp"
@@ -64,6 +66,16 @@ ProcessSpec watched_launch(const CaptureRequest& request, const Inventory& inven
             .keeps_input = true};
 }
 
+std::string captured_config(const CapturedJob& captured, const std::string& program,
+                            std::vector<std::string> remarks) {
+    remarks.insert(remarks.end(), captured.signatures.begin(), captured.signatures.end());
+    JobToWrite job{remarks, {{"name", Names{}.fresh(program)}}, captured.workload};
+    if (std::ranges::none_of(captured.workload.buffers, &BufferSpec::has_expect))
+        job.settings["verify"] = "none";
+    if (!captured.build_options.empty()) job.settings["build_options"] = captured.build_options;
+    return config_yaml(job, "");
+}
+
 class Capture {
 public:
     Capture(const CaptureRequest& request, WorkerCatalog& catalog, const CaptureObserver& observer,
@@ -107,8 +119,8 @@ public:
         remarks.insert(remarks.end(), notes.begin(), notes.end());
         const fs::path config = fs::path{request_->out} / "workload.yaml";
         write_file(folder / config.filename(),
-                   write_workload(recording_, folder,
-                                  fs::path{request_->command.front()}.filename(), remarks),
+                   captured_config(describe_recording(recording_, folder),
+                                   fs::path{request_->command.front()}.filename(), remarks),
                    own_file);
         output.commit();
 

@@ -66,7 +66,7 @@ void CaseChecks::repeat(const Case& test_case) {
         // Floats summed in another order differ in their last digits, and that is no fault. A
         // description has said how much is none.
         const bool harmless =
-            test_case.job->plugin->description || nearly_equal(first.outputs, second.outputs);
+            test_case.job->workload->description() || nearly_equal(first.outputs, second.outputs);
         finding.grade = harmless ? Grade::warning : Grade::failed;
         finding.detail = fmt::format("one seed gave {} and then {}", settings_text(first.outputs),
                                      settings_text(second.outputs));
@@ -76,7 +76,7 @@ void CaseChecks::repeat(const Case& test_case) {
 
 void CaseChecks::sabotage(const Case& test_case) {
     const std::string subject = "the verifier notices kernels that do nothing";
-    if (test_case.job->plugin->description) {
+    if (test_case.job->workload->description()) {
         return expect_wrong(
             subject, test_case, Sabotage::always,
             "it passes with its launches removed; 'expect' something that only they can make");
@@ -93,7 +93,7 @@ void CaseChecks::expect_wrong(const std::string& subject, const Case& test_case,
                               const char* advice) {
     const Record record = measure(test_case, sabotage);
     // A step that reads what no kernel has written may not get as far as the check.
-    const bool stumbled = record.status == Status::error && test_case.job->plugin->description;
+    const bool stumbled = record.status == Status::error && test_case.job->workload->description();
     if (record.status == Status::wrong || stumbled) return report_({Grade::ok, subject});
     report_(record.status == Status::passed ? CheckResult{Grade::failed, subject, advice}
                                             : finding_for(subject, record));

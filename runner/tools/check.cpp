@@ -30,15 +30,16 @@ double iteration_seconds(const Record& record) {
 
 class PluginCheck {
 public:
-    PluginCheck(const Plugin& plugin, MatrixRequest base, WorkerCatalog& catalog,
+    PluginCheck(const Workload& plugin, MatrixRequest base, WorkerCatalog& catalog,
                 const ShowCheck& report)
         : plugin_{&plugin},
           base_{std::move(base)},
           catalog_{&catalog},
           report_{report},
           checks_{report} {
-        base_.overrides.assignments.insert(base_.overrides.assignments.begin(),
-                                           {"plugin=" + plugin.path, "iterations=2", "timeout=2m"});
+        base_.overrides.assignments.insert(
+            base_.overrides.assignments.begin(),
+            {"plugin=" + plugin.plugin_path(), "iterations=2", "timeout=2m"});
     }
 
     void run() {
@@ -173,7 +174,7 @@ private:
         }
     }
 
-    const Plugin* plugin_;
+    const Workload* plugin_;
     MatrixRequest base_;
     WorkerCatalog* catalog_;
     ShowCheck report_;
@@ -185,7 +186,7 @@ private:
 
 void check_plugin(const std::string& name_or_path, MatrixRequest base, WorkerCatalog& catalog,
                   const ShowCheck& report) {
-    std::shared_ptr<const Plugin> plugin;
+    std::shared_ptr<const Workload> plugin;
     try {
         plugin = catalog.plugin(name_or_path);
     } catch (const Refusal& refusal) {

@@ -52,7 +52,7 @@ Recording passing_run(const Tried& failing, const ExportRequest& request, WatchF
     Case asked = failing.test_case;
     asked.device = request.expect_from;
     Case alike = asked;
-    for (const Parameter& parameter : asked.job->plugin->parameters) {
+    for (const Parameter& parameter : asked.job->workload->parameters) {
         if (!parameter.is_file() && failing.record.params.contains(parameter.name))
             alike.params[parameter.name] = failing.record.params.at(parameter.name);
     }
@@ -140,7 +140,7 @@ Tried reduced(const Case& given, bool shrink, const Warn& say, const Warn& warn)
     if (!shrink) return plain;
     if (first.record.status == Status::passed)
         throw Refusal{"the case passes, so --shrink has nothing to look for"};
-    if (!test_case.job->plugin->description && !data_inputs(test_case).empty())
+    if (!test_case.job->workload->description() && !data_inputs(test_case).empty())
         throw Refusal{"the case takes its size from a file, so --shrink cannot change it"};
     Tried small = smallest(plain, warn);
     say(fmt::format("The smallest size that was found to fail so is {}.", small.test_case.size));
@@ -162,7 +162,7 @@ std::string export_case(const Case& given, const ExportRequest& request, const W
         throw Refusal{"the case cannot be exported: {}",
                       joined(left_out_sentences(recording), "; ")};
 
-    const bool expects_itself = given.job->plugin->description &&
+    const bool expects_itself = given.job->workload->description() &&
                                 given.job->settings.choice<Verify>("verify") != Verify::none;
     if (request.expect_from) {
         expect_as_in(passing_run(tried, request, folder, warn), !expects_itself, recording);

@@ -49,7 +49,8 @@ public:
     void expect(const Region& region, const Expected& expected) override {
         journal().add(Line{
             Entry::expect, region, journal().store(bytes_at(expected.contents, region.bytes)),
-            expected.name, expected.type, expected.ulps, expected.relative, expected.absolute});
+            expected.name, expected.type, expected.ulps, expected.relative, expected.absolute,
+            expected.field, expected.field_offset, expected.field_length, expected.struct_bytes});
     }
 
     void unfollowed(const char* call) override {

@@ -70,6 +70,11 @@ struct Expected {
     double ulps = 0;
     double relative = 0;
     double absolute = 0;
+    /// Where it is about one field of each struct.
+    const char* field = "";
+    std::uint64_t field_offset = 0;
+    std::uint64_t field_length = 0;
+    std::uint64_t struct_bytes = 0;
 };
 
 /// The library exports a function of this name that takes a `const Expected*`.

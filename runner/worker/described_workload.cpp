@@ -4,6 +4,8 @@
 #include "text/text.hpp"
 
 #include <algorithm>
+#include <ranges>
+#include "described/names_used.hpp"
 #include "opencl/watcher.hpp"
 
 namespace runner {
@@ -17,9 +19,9 @@ constexpr std::uint64_t piece_bytes = 8U << 20U;
 
 }  // namespace
 
-DescribedWorkload::DescribedWorkload(const Task& task, Outcome& outcome,
+DescribedWorkload::DescribedWorkload(Description description, const Task& task, Outcome& outcome,
                                      std::shared_ptr<TrialMemory>& kept)
-    : description_{task.description.value()},
+    : description_{std::move(description)},
       layout_{description_, task.size, task.params},
       outcome_{&outcome},
       checks_{task.settings.choice<Verify>("verify") != Verify::none},
@@ -31,10 +33,11 @@ DescribedWorkload::~DescribedWorkload() {
 
 MemoryNeed DescribedWorkload::plan() {
     MemoryNeed need;
+    need.add(0, layout_.let_bytes);
     for (std::size_t i = 0; i < layout_.buffers.size(); ++i) {
         const BufferSpec& spec = description_.buffers[i];
         const std::uint64_t bytes = layout_.scope.buffers[i].own_bytes();
-        need.add(bytes, spec.has_init() ? bytes : 0);
+        need.add(bytes, spec.init ? bytes : 0);
         need.add(spec.expects_reference() && checks_ ? bytes : 0, spec.is_result() ? bytes : 0);
     }
     return need;
@@ -44,10 +47,9 @@ void DescribedWorkload::check_settings_act() {
     const ProgramRequest asked = bench_->under_test({});
     bool takes_kernel = false;
     bool takes_options = false;
-    for_each_step(description_.steps, [&](const StepSpec& step) {
-        if (step.kind != StepKind::launch) return;
-        takes_kernel = takes_kernel || step.source.empty();
-        takes_options = takes_options || !step.build_options;
+    for_each_launch(description_.steps, [&](const step::Launch& launch) {
+        takes_kernel = takes_kernel || launch.source.empty();
+        takes_options = takes_options || !launch.build_options;
     });
     if (!asked.replacement.empty() && !takes_kernel) {
         throw CaseFailure{Status::error,
@@ -64,13 +66,15 @@ void DescribedWorkload::check_settings_act() {
 void DescribedWorkload::set_up(Bench& bench) {
     bench_ = &bench;
     check_settings_act();
+    BoundKernels kernels{bench, layout_, true};
+    layout_.narrow(kernels.names_passed_as_floats());
     take_trial_memory();
     {
         const Activity activity{"making the buffers' contents"};
         arrays_ = std::make_unique<DeviceArrays>(bench, layout_, memory_.get());
     }
     if (layout_.buffers.empty()) outcome_->guarded = true;
-    steps_ = std::make_unique<StepRunner>(bench, layout_, *arrays_, true);
+    steps_ = std::make_unique<StepRunner>(bench, layout_, *arrays_, std::move(kernels));
     auto& [upload, kernel, download] = phases_;
     upload.name = "upload";
     kernel.name = "kernel";
@@ -100,7 +104,8 @@ void DescribedWorkload::set_up(Bench& bench) {
             bench.reserve(0, result.array.bytes());
             Array whole = result.array;
             whole.data = memory_->arrays.create(HostMemory::pageable, whole.bytes(), false).data();
-            make_expected(result, memory_->expected[result.name] = whole, 0);
+            memory_->expected[result.name] = whole;
+            make_expected(result, whole.data, layout_.scope.buffers[result.name].count, 0);
         }
         memory_->reference_kernels = reference_kernels_;
         memory_->reference_trace = reference_trace_;
@@ -113,19 +118,24 @@ void DescribedWorkload::set_up(Bench& bench) {
 void DescribedWorkload::take_trial_memory() {
     const Task& task = bench_->task();
     if (!task.is_trial) return kept_->reset();
-    std::string key = fmt::format("{} {} {} {}", description_.digest, description_.folder,
-                                  task.size, task.settings.count("seed"));
+    std::string key = fmt::format("{} {} {}", description_.origin.identity, task.size,
+                                  task.settings.count("seed"));
     Values untuned = task.reference_params;
     untuned.insert(task.params.begin(), task.params.end());
     for (const auto& [name, value] : untuned) key += fmt::format(" {}={}", name, to_text(value));
-    for (const std::string& name : names_used(description_).in_contents) {
+    const std::set<std::string> in_contents = names_used(description_).in_contents;
+    for (const std::string& name : in_contents) {
         if (task.params.contains(name))
             key += fmt::format(" {}={}", name, to_text(task.params.at(name)));
+    }
+    for (const auto& [name, scalar] : layout_.scope.narrowed) {
+        if (in_contents.contains(name))
+            key += fmt::format(" {} {}", name, ElementType{scalar}.name());
     }
     for (std::size_t i = 0; i < layout_.buffers.size(); ++i) {
         const BufferShape& shape = layout_.scope.buffers[i];
         if (shape.has_init || description_.buffers[i].is_result())
-            key += fmt::format(" {} {}", shape.type.name(), shape.count);
+            key += fmt::format(" {} {}", shape.type_name(), shape.count);
     }
     if (!*kept_ || (*kept_)->key != key) {
         kept_->reset();
@@ -140,13 +150,14 @@ void DescribedWorkload::run_reference() {
     // A tuned param's default may give the buffers other sizes.
     const bool apart = params != layout_.scope.params;
     Layout& layout = apart ? reference_layout_.emplace(description_, size(), params) : layout_;
+    if (apart) layout.narrow(layout_.scope.narrowed);
     if (apart) reference_arrays_ = std::make_unique<DeviceArrays>(*bench_, layout, nullptr);
     DeviceArrays& arrays = apart ? *reference_arrays_ : *arrays_;
-    StepRunner reference{*bench_, layout, arrays, false};
+    StepRunner reference{*bench_, layout, arrays, {*bench_, layout, false}};
     bench_->reset(true);
     arrays.upload();
     reference_trace_ = reference.run_and_trace();
-    reference_kernels_ = reference.kernels();
+    reference_kernels_ = reference.kernels().identities();
     for (Result& result : results_) {
         if (!description_.buffers[result.name].expects_reference()) continue;
         const BufferShape& shape = layout.scope.buffers[result.name];
@@ -169,7 +180,7 @@ void DescribedWorkload::run_reference() {
 }
 
 void DescribedWorkload::judge_reference() {
-    if (steps_->kernels() != reference_kernels_) return;
+    if (steps_->kernels().identities() != reference_kernels_) return;
     bench_->reset(true);
     arrays_->upload();
     if (steps_->run_and_trace() != reference_trace_) return;
@@ -179,13 +190,18 @@ void DescribedWorkload::judge_reference() {
         layout_.buffers, [](const ReadyBuffer& buffer) { return buffer.expect.has_value(); });
 }
 
-void DescribedWorkload::make_expected(const Result& result, const Array& piece,
+std::vector<Field> DescribedWorkload::checked_fields(const Result& result) const {
+    const std::optional<Contents>& expect = layout_.buffers[result.name].expect;
+    return expect ? expect->fields() : layout_.scope.buffers[result.name].fields();
+}
+
+void DescribedWorkload::make_expected(const Result& result, std::byte* to, std::uint64_t count,
                                       std::uint64_t first) {
-    if (std::optional<Contents>& expect = layout_.buffers[result.name].expect) {
-        return expect->make(piece, first, bench_->task().settings.count("seed"),
+    if (const std::optional<Contents>& expect = layout_.buffers[result.name].expect)
+        return expect->make(to, count, first, bench_->task().settings.count("seed"),
                             {{}, &arrays_->initial()});
-    }
-    enqueue_read(bench_->timeline(), result.reference, first * piece.type.bytes(), bytes_of(piece));
+    const std::uint64_t each = layout_.scope.buffers[result.name].element_bytes();
+    enqueue_read(bench_->timeline(), result.reference, first * each, {to, count * each});
     bench_->timeline().wait();
 }
 
@@ -218,35 +234,46 @@ void DescribedWorkload::run() {
 void DescribedWorkload::tell_expected(const Result& result) {
     std::vector<std::byte> contents(result.array.bytes());
     const BufferShape& shape = layout_.scope.buffers[result.name];
-    make_expected(result, shape.over(contents.data()), 0);
+    make_expected(result, contents.data(), shape.count, 0);
     const auto [ulps, relative, absolute] = layout_.buffers[result.name].tolerance;
-    tell_watcher({arrays_->handle(result.name), 0, contents.size(), contents.data(),
-                  shape.name.c_str(), shape.type.name().c_str(), ulps, relative, absolute});
+    for (const Field& field : checked_fields(result)) {
+        tell_watcher({arrays_->handle(result.name), 0, contents.size(), contents.data(),
+                      shape.name.c_str(), field.type.name().c_str(), ulps, relative, absolute,
+                      field.name.c_str(), field.offset, field.length,
+                      shape.structure ? shape.element_bytes() : 0});
+    }
 }
 
-Differences DescribedWorkload::compare(const Result& result, std::byte poison,
-                                       Differences* initial) {
-    const ReadyBuffer& buffer = layout_.buffers[result.name];
+std::vector<Differences> DescribedWorkload::compare(const Result& result, std::byte poison,
+                                                    bool& met_at_first) {
+    const BufferShape& shape = layout_.scope.buffers[result.name];
+    const Tolerance tolerance = layout_.buffers[result.name].tolerance;
     const bool poisoned = !layout_.scope.buffers[arrays_->origin(result.name)].has_init;
-    Differences differences{buffer.tolerance, poisoned ? std::optional{poison} : std::nullopt};
-    const ElementType type = result.array.type;
+    const std::vector<Field> fields = checked_fields(result);
+    std::vector<Differences> differences;
+    differences.reserve(fields.size());
+    for (const Field& field : fields)
+        differences.emplace_back(tolerance, poisoned ? std::optional{poison} : std::nullopt, field);
     if (is_watched()) tell_expected(result);
-    const std::uint64_t at_a_time = std::min(result.array.count, piece_bytes / type.bytes());
-    std::vector<std::byte> room(memory_ ? 0 : at_a_time * type.bytes());
-    for (std::uint64_t first = 0; first < result.array.count; first += at_a_time) {
-        Array expected{type, std::min(at_a_time, result.array.count - first), room.data()};
-        if (memory_) {
-            expected.data = memory_->expected.at(result.name).data + first * type.bytes();
-        } else {
-            make_expected(result, expected, first);
-        }
-        const auto piece_of = [&](const Array& whole) {
-            return Array{type, expected.count, whole.data + first * type.bytes()};
-        };
-        differences.add(piece_of(result.array), expected, first * type.lanes);
-        if (initial != nullptr && !initial->any()) {
-            initial->add(piece_of(arrays_->initial().arrays[result.name]), expected,
-                         first * type.lanes);
+    met_at_first = met_at_first && shape.has_init;
+    const std::uint64_t each = shape.element_bytes();
+    const std::uint64_t at_a_time = std::clamp<std::uint64_t>(piece_bytes / each, 1, shape.count);
+    std::vector<std::byte> room(memory_ ? 0 : at_a_time * each);
+    for (std::uint64_t first = 0; first < shape.count; first += at_a_time) {
+        const std::uint64_t count = std::min(at_a_time, shape.count - first);
+        std::byte* expected =
+            memory_ ? memory_->expected.at(result.name).data + first * each : room.data();
+        if (!memory_) make_expected(result, expected, count, first);
+        for (std::size_t i = 0; i < fields.size(); ++i) {
+            const Array right = shape.view(fields[i], count, expected);
+            const auto piece_of = [&](const Array& whole) {
+                return shape.view(fields[i], count, whole.data + first * each);
+            };
+            differences[i].add(piece_of(result.array), right, first * right.components_each());
+            if (!met_at_first) continue;
+            Differences initial{tolerance, std::nullopt};
+            initial.add(piece_of(arrays_->initial().arrays[result.name]), right, 0);
+            met_at_first = !initial.any();
         }
     }
     return differences;
@@ -255,36 +282,36 @@ Differences DescribedWorkload::compare(const Result& result, std::byte poison,
 void DescribedWorkload::verify() {
     if (!checks_) return;
     const Activity activity{"checking the results"};
-    std::vector<std::pair<const Result*, Differences>> found;
+    std::vector<std::pair<const Result*, std::vector<Differences>>> found;
     bool met_at_first = true;
+    bool saw_poison = false;
     for (const Result& result : results_) {
-        const BufferSpec& spec = description_.buffers[result.name];
-        if (!spec.has_expect()) continue;
-        met_at_first = met_at_first && spec.has_init();
-        Differences initial{layout_.buffers[result.name].tolerance, std::nullopt};
-        found.emplace_back(&result,
-                           compare(result, poison_byte, met_at_first ? &initial : nullptr));
-        met_at_first = met_at_first && !initial.any();
+        if (!description_.buffers[result.name].has_expect()) continue;
+        found.emplace_back(&result, compare(result, poison_byte, met_at_first));
+        saw_poison =
+            saw_poison || std::ranges::any_of(found.back().second, &Differences::saw_poison);
     }
     if (met_at_first) {
         outcome_->warn(
             "the initial contents already meet every expectation, so a kernel that does nothing "
             "would pass");
     }
-    if (std::ranges::any_of(found, [](const auto& entry) { return entry.second.saw_poison(); })) {
+    if (saw_poison) {
         bench_->buffers().check_guards();
         arrays_->poison(second_poison);
         run();
-        for (auto& [result, differences] : found)
-            differences.learn_from(compare(*result, second_poison, nullptr));
+        for (auto& [result, differences] : found) {
+            const std::vector<Differences> again = compare(*result, second_poison, met_at_first);
+            for (std::size_t i = 0; i < again.size(); ++i) differences[i].learn_from(again[i]);
+        }
     }
     std::vector<std::string> wrong;
     std::vector<std::string> faults;
+    const bool poison_about = !std::ranges::all_of(layout_.scope.buffers, &BufferShape::has_init);
     for (const auto& [result, differences] : found) {
-        if (!differences.any()) continue;
-        wrong.push_back(layout_.scope.buffers[result->name].name);
-        faults.push_back(differences.text(
-            wrong.back(), !std::ranges::all_of(layout_.scope.buffers, &BufferShape::has_init)));
+        for (const Differences& of_field : differences | std::views::filter(&Differences::any))
+            faults.push_back(of_field.text(
+                wrong.emplace_back(layout_.scope.buffers[result->name].name), poison_about));
     }
     if (!wrong.empty())
         throw CaseFailure{FailureKind::wrong_result, wrong.front(), joined(faults, "\n")};
@@ -299,7 +326,7 @@ void DescribedWorkload::save() {
             save_array(OutputFile{spec.save}, array);
         if (!spec.save.empty() && !outcome_->verified && checks_)
             outcome_->warn(spec.save + " is not written");
-        if (array.components() > most_shown) continue;
+        if (array.components() > most_shown || layout_.scope.buffers[name].structure) continue;
         std::vector<std::string> values;
         values.reserve(array.components());
         for (std::uint64_t i = 0; i < array.components(); ++i)

@@ -1,15 +1,16 @@
 // A workload that is written in YAML.
 #pragma once
 
+#include "worker/open_workload.hpp"
 #include "worker/step_runner.hpp"
-#include "worker/workload.hpp"
 
 namespace runner {
 
-class DescribedWorkload : public Workload {
+class DescribedWorkload : public OpenWorkload {
 public:
     /// `kept` is the worker's, and holds what the last trial made.
-    DescribedWorkload(const Task& task, Outcome& outcome, std::shared_ptr<TrialMemory>& kept);
+    DescribedWorkload(Description description, const Task& task, Outcome& outcome,
+                      std::shared_ptr<TrialMemory>& kept);
     DescribedWorkload(const DescribedWorkload&) = delete;
     DescribedWorkload& operator=(const DescribedWorkload&) = delete;
     ~DescribedWorkload() override;
@@ -35,11 +36,15 @@ private:
     void run_reference();
     void judge_reference();
     void tell_expected(const Result& result);
-    /// Fills `piece` with what is expected from element `first` on.
-    void make_expected(const Result& result, const Array& piece, std::uint64_t first);
+    /// Those of its fields that are checked; without structs, one.
+    [[nodiscard]] std::vector<Field> checked_fields(const Result& result) const;
+    /// Puts what is expected of `count` elements from `first` on at `to`.
+    void make_expected(const Result& result, std::byte* to, std::uint64_t count,
+                       std::uint64_t first);
     void download();
-    /// `initial`, if not null, is held against the same expectation.
-    Differences compare(const Result& result, std::byte poison, Differences* initial);
+    /// By checked field. `met_at_first` ends false unless the initial contents meet the
+    /// expectation.
+    std::vector<Differences> compare(const Result& result, std::byte poison, bool& met_at_first);
 
     Description description_;
     Layout layout_;

@@ -14,6 +14,7 @@ DeviceArrays::DeviceArrays(Bench& bench, Layout& layout, TrialMemory* memory)
                                                           : HostMemory::pinned},
       origins_(shapes_->size()) {
     std::iota(origins_.begin(), origins_.end(), 0);
+    layout.scope.initial = &initial_;
     for (const BufferShape& shape : *shapes_) {
         const std::size_t name = handles_.size();
         handles_.push_back(
@@ -26,7 +27,8 @@ DeviceArrays::DeviceArrays(Bench& bench, Layout& layout, TrialMemory* memory)
             continue;
         }
         contents = memory != nullptr ? kept_array(name) : host_array(name, false);
-        init->make(contents, 0, bench.task().settings.count("seed"), {{}, &initial_});
+        init->make(contents.data, shape.count, 0, bench.task().settings.count("seed"),
+                   {{}, &initial_});
         if (memory != nullptr) memory->initial[name] = contents;
     }
 }
@@ -112,15 +114,16 @@ void DeviceArrays::swap(std::size_t first, std::size_t second) {
 }
 
 /// Each further read is twice as long, so that a flag costs little and a sum takes few waits.
-const std::byte* DeviceArrays::component(std::size_t buffer, std::uint64_t index) {
+const std::byte* DeviceArrays::at(std::size_t buffer, std::uint64_t offset) {
     constexpr std::uint64_t shortest = 64;
     const BufferShape& shape = (*shapes_)[buffer];
-    const std::uint64_t offset = shape.over(nullptr).offset(index);
+
     Window& window = windows_[buffer];
-    if (offset < window.offset || offset >= window.offset + window.bytes.size()) {
+    if (offset < window.offset || offset >= window.offset + window.length) {
         window.length = std::max(shortest, 2 * window.length);
         window.offset = offset - offset % window.length;
-        window.bytes.resize(std::min(window.length, shape.bytes() - window.offset));
+        window.bytes.resize(
+            std::min(window.length + sizeof(double), shape.bytes() - window.offset));
         enqueue_read(bench_->timeline(), handle(buffer), shape.offset + window.offset,
                      window.bytes);
         bench_->timeline().wait();

@@ -7,15 +7,6 @@
 
 namespace runner {
 
-/// Reads from copies in the host's memory, on any number of threads.
-struct HostReader : BufferReader {
-    std::vector<Array> arrays;
-
-    const std::byte* component(std::size_t buffer, std::uint64_t index) override {
-        return arrays[buffer].at(index);
-    }
-};
-
 /// As a reader, it waits for the device.
 class DeviceArrays : public BufferReader {
 public:
@@ -46,14 +37,14 @@ public:
     /// The same, poisoned, for its result.
     Array result_array(std::size_t name);
 
-    const std::byte* component(std::size_t buffer, std::uint64_t index) override;
+    const std::byte* at(std::size_t buffer, std::uint64_t offset) override;
     /// After any command, what has been read may be out of date.
     void forget_reads() { windows_.clear(); }
 
 private:
     struct Window {
         std::uint64_t offset = 0;
-        std::uint64_t length = 0;  ///< It has fewer bytes at the buffer's end.
+        std::uint64_t length = 0;  ///< Within which the scalars begin that it has.
         std::vector<std::byte> bytes;
     };
 

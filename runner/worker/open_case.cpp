@@ -7,10 +7,18 @@
 namespace runner {
 namespace {
 
-std::unique_ptr<Workload> make_workload(const Task& task, Outcome& outcome, SharedState& shared) {
-    if (task.description)
-        return std::make_unique<DescribedWorkload>(task, outcome, shared.of_trials);
-    return std::make_unique<PluginWorkload>(task, outcome);
+std::unique_ptr<OpenWorkload> make_workload(const Task& task, Outcome& outcome,
+                                            SharedState& shared) {
+    using Opened = std::unique_ptr<OpenWorkload>;
+    return match(
+        task.workload,
+        [&](const PluginFile& file) -> Opened {
+            return std::make_unique<PluginWorkload>(file, task, outcome);
+        },
+        [&](const DescriptionPtr& description) -> Opened {
+            return std::make_unique<DescribedWorkload>(*description, task, outcome,
+                                                       shared.of_trials);
+        });
 }
 
 }  // namespace
@@ -34,7 +42,7 @@ Reply OpenCase::attempt(const std::function<void(Reply&)>& action) {
 Reply OpenCase::open(const Task& task, SharedState& shared,
                      const std::function<Session&()>& session) {
     return attempt([&](Reply& reply) {
-        describes_ = task.description.has_value();
+        describes_ = std::holds_alternative<DescriptionPtr>(task.workload);
         workload_ = make_workload(task, outcome_, shared);
         const MemoryNeed planned = workload_->plan();
         stage_ = Stage::set_up;
@@ -125,7 +133,7 @@ void OpenCase::verify() {
 Planned plan_case(const Task& task) {
     Outcome unused;
     SharedState none;
-    const std::unique_ptr<Workload> workload = make_workload(task, unused, none);
+    const std::unique_ptr<OpenWorkload> workload = make_workload(task, unused, none);
     try {
         const MemoryNeed need = workload->plan();
         return {workload->size(), need.device_bytes, ""};

@@ -3,8 +3,8 @@
 
 #include "system/core_times.hpp"
 #include "system/host.hpp"
+#include "worker/open_workload.hpp"
 #include "worker/trial_memory.hpp"
-#include "worker/workload.hpp"
 
 #include <functional>
 #include <memory>
@@ -34,7 +34,7 @@ private:
 
     Outcome outcome_;
     std::optional<Bench> bench_;
-    std::unique_ptr<Workload> workload_;
+    std::unique_ptr<OpenWorkload> workload_;
     std::optional<CoreTimes> first_core_times_;
     std::vector<Telemetry> readings_;  ///< Each was taken as a timed iteration had ended.
     std::optional<Clock::time_point> last_reading_;

@@ -15,7 +15,7 @@ Scalar scalar_named(const char* name) {
 
 }  // namespace
 
-PluginFiles::PluginFiles(const Plugin& plugin, const Task& task) {
+PluginFiles::PluginFiles(const Workload& plugin, const Task& task) {
     for (const Parameter& parameter : plugin.parameters) {
         const std::string path =
             task.params.contains(parameter.name) ? to_text(task.params.at(parameter.name)) : "";
@@ -48,7 +48,7 @@ std::uint64_t PluginFiles::input_bytes(const std::string& parameter, const char*
 void PluginFiles::read(const std::string& parameter, std::uint64_t offset,
                        std::span<std::byte> to) {
     const Input& found = input(parameter);
-    read_file_part(found.path, found.data.value().offset + offset, to);
+    read_values(found.path, found.data.value(), offset, to);
 }
 
 void PluginFiles::refuse_unread_arrays() const {

@@ -11,7 +11,7 @@ namespace runner {
 
 class PluginFiles {
 public:
-    PluginFiles(const Plugin& plugin, const Task& task);
+    PluginFiles(const Workload& plugin, const Task& task);
 
     /// For an input from a pipe, that of its copy. Null if the parameter is no input that is given.
     [[nodiscard]] const std::string* input_path(const std::string& parameter) const;

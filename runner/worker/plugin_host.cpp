@@ -72,7 +72,7 @@ const T& PluginHost::value(const char* name) const {
     return std::get<T>(found->second);
 }
 
-PluginHost::PluginHost(const Plugin& plugin, const Task& task, Outcome& outcome)
+PluginHost::PluginHost(const Workload& plugin, const Task& task, Outcome& outcome)
     : plugin_{&plugin},
       values_{plugin.with_defaults(task.params)},
       files_{plugin, task},
@@ -277,7 +277,7 @@ void PluginHost::chose(const char* name, Value chosen) {
 }
 
 ProgramRequest PluginHost::request(const char* file, const char* defines, bool helper) {
-    ProgramRequest own{.folder = kernel_folder(plugin_->path),
+    ProgramRequest own{.folder = kernel_folder(plugin_->plugin_path()),
                        .file = required(file),
                        .defines = defines == nullptr ? "" : defines,
                        .build = bench().task().settings.choice<Build>("build")};

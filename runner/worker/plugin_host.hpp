@@ -14,7 +14,7 @@ namespace runner {
 
 class PluginHost {
 public:
-    PluginHost(const Plugin& plugin, const Task& task, Outcome& outcome);
+    PluginHost(const Workload& plugin, const Task& task, Outcome& outcome);
     PluginHost(const PluginHost&) = delete;
     PluginHost& operator=(const PluginHost&) = delete;
     ~PluginHost() = default;
@@ -55,7 +55,7 @@ private:
     std::uint64_t choose_work_group(std::span<const cl_kernel> kernels, std::uint64_t wanted,
                                     std::uint64_t global);
 
-    const Plugin* plugin_;
+    const Workload* plugin_;
     Values values_;
     PluginFiles files_;
     Outcome* outcome_;

@@ -2,15 +2,15 @@
 #pragma once
 
 #include "loader/library.hpp"
+#include "worker/open_workload.hpp"
 #include "worker/plugin_host.hpp"
-#include "worker/workload.hpp"
 
 namespace runner {
 
-class PluginWorkload : public Workload {
+class PluginWorkload : public OpenWorkload {
 public:
-    PluginWorkload(const Task& task, Outcome& outcome)
-        : plugin_{&load_plugin(task.plugin)},
+    PluginWorkload(const PluginFile& file, const Task& task, Outcome& outcome)
+        : plugin_{&load_plugin(file.path)},
           host_{plugin_->description, task, outcome},
           outcome_{&outcome} {}
     PluginWorkload(const PluginWorkload&) = delete;

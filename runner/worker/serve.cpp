@@ -92,10 +92,9 @@ private:
 
     /// Only so that the driver's cache has the programs when another worker needs them.
     void build(const Task& task) {
-        const Layout layout{task.description.value(), task.size, task.params};
-        for_each_step(layout.description.steps, [&](const StepSpec& reply) {
-            if (reply.kind == StepKind::launch)
-                session(task.device).builder().program(program_of(reply, layout, &task.settings));
+        const Layout layout{*std::get<DescriptionPtr>(task.workload), task.size, task.params};
+        for_each_launch(layout.description.steps, [&](const step::Launch& launch) {
+            session(task.device).builder().program(program_of(launch, layout, &task.settings));
         });
     }
 

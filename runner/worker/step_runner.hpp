@@ -2,60 +2,41 @@
 #pragma once
 
 #include "system/digest.hpp"
+#include "worker/bound_kernels.hpp"
 #include "worker/device_arrays.hpp"
-
-#include <unordered_map>
 
 namespace runner {
 
-/// `settings` is null for a launch of the reference, on which the job's have no say.
-ProgramRequest program_of(const StepSpec& launch, const Layout& layout, const Settings* settings);
-
 class StepRunner {
 public:
-    /// Builds the kernels, and holds each launch against its kernel's signature. The job's
-    /// `kernel`, `build` and `build_options` act only on steps that are `under_test`.
-    StepRunner(Bench& bench, Layout& layout, DeviceArrays& arrays, bool under_test);
+    StepRunner(Bench& bench, const Layout& layout, DeviceArrays& arrays, BoundKernels kernels);
 
     void run();
     /// Runs them, and returns a digest of every command with its program and arguments.
     std::string run_and_trace();
-    /// With their programs. Two traces can be the same only if these are.
-    [[nodiscard]] const std::set<std::string>& kernels() const { return kernels_; }
+    [[nodiscard]] const BoundKernels& kernels() const { return kernels_; }
 
 private:
-    struct Bound {
-        cl_kernel kernel = nullptr;
-        std::string identity;  ///< Of its program, with its name.
-        std::vector<std::uint64_t> required_group;
-    };
-    struct Built {
-        Program program;
-        std::vector<Signature> signatures;
-    };
-
-    void prepare(std::vector<ReadyStep>& steps);
-    void bind(ReadyStep& launch);
-
     void run(std::vector<ReadyStep>& steps);
-    void loop(ReadyStep& step);
-    void launch(ReadyStep& step);
-    void set_argument(const ReadyStep& step, cl_kernel kernel, cl_uint index, Argument& argument);
-    void write(ReadyStep& step);
+    void carry_out(ReadyLaunch& launch, const ReadyStep& step);
+    void carry_out(ReadyLoop& loop, const ReadyStep& step);
+    void carry_out(const ReadySwap& swap, const ReadyStep& step);
+    void carry_out(const ReadyCopy& copy, const ReadyStep& step);
+    void carry_out(ReadyFill& fill, const ReadyStep& step);
+    void carry_out(const ReadyWrite& write, const ReadyStep& step);
+    void set_argument(const ReadyLaunch& launch, cl_kernel kernel, cl_uint index,
+                      Argument& argument);
+    void stage(const ReadyWrite& write, const Bindings& bindings);
     [[nodiscard]] Bindings now() const { return {variables_, arrays_}; }
     void trace(std::span<const std::byte> bytes);
     void trace_value(const auto& value) { trace(std::as_bytes(std::span{&value, 1})); }
 
     Bench* bench_;
-    Layout* layout_;
+    const std::vector<BufferShape>* shapes_;
     DeviceArrays* arrays_;
-    bool under_test_;
-    std::map<std::tuple<std::string, std::optional<std::string>, std::vector<LinkedSource>>, Built>
-        programs_;
-    std::unordered_map<const ReadyStep*, Bound> bound_;
-    std::unordered_map<const ReadyStep*, Array> staged_;  ///< What each `write` sends.
-    std::set<std::string> kernels_;
-    std::vector<double> variables_;
+    BoundKernels kernels_;
+    std::unordered_map<const ReadyWrite*, Array> staged_;  ///< What each `write` sends.
+    std::vector<Number> variables_;
     StepCount count_;
     std::optional<Digest> trace_;
 };

@@ -58,8 +58,7 @@ struct Night {
         }
         text += fault + "\n";
         const auto into = [&](const std::string& folder, const std::string& options) {
-            const std::string command =
-                run + options + (has(Feature::history) ? "" : " --out " + folder);
+            std::string command = run + options + (has(Feature::history) ? "" : " --out " + folder);
             if (!has(Feature::resume)) return command;
             return command + " --max-time 0.001ms >/dev/null\n" + command + " --resume";
         };

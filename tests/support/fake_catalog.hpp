@@ -20,11 +20,11 @@ public:
     }
 
     /// "scan" and "dot_prod" count elements; "copy" counts bytes and has no parameter.
-    std::shared_ptr<const Plugin> plugin(const std::string& name) override {
+    std::shared_ptr<const Workload> plugin(const std::string& name) override {
         if (name != "scan" && name != "dot_prod" && name != "copy") {
             throw Refusal{"unknown plugin '{}'", name};
         }
-        Plugin plugin{name, "", "/plugins/" + name + ".so", "elements", "64", name == "copy", {}};
+        Workload plugin{name, "", "/plugins/" + name + ".so", "elements", "64", name == "copy", {}};
         if (name != "copy") {
             plugin.parameters = {
                 {"type", "", ParameterType::choice, "f32", {"f32", "f64", "u32"}},
@@ -33,12 +33,12 @@ public:
                 {"input", "", ParameterType::input, "", {}},
                 {"output", "", ParameterType::output, "", {}}};
         }
-        return std::make_shared<const Plugin>(std::move(plugin));
+        return std::make_shared<const Workload>(std::move(plugin));
     }
 
     const Inventory& inventory(const Driver& /*driver*/) override { return machine; }
 
-    std::vector<Planned> plan(const Plugin& /*plugin*/, std::span<const Case> cases) override {
+    std::vector<Planned> plan(const Workload& /*plugin*/, std::span<const Case> cases) override {
         std::vector<Planned> plans;
         for (const Case& test_case : cases) plans.push_back({test_case.size, test_case.size, ""});
         return plans;

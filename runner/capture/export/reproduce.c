@@ -289,13 +289,32 @@ long double half_at(const void* array, size_t index) {
 }
 const struct scalar is_half = {2, half_at, 11, -14};
 
-/* The error allowed is the sum of the last three. */
+long double bfloat16_at(const void* array, size_t index) {
+    const cl_uint bits = (cl_uint)((const cl_ushort*)array)[index] << 16;
+    float value;
+    memcpy(&value, &bits, sizeof(value));
+    return value;
+}
+const struct scalar is_bfloat16 = {2, bfloat16_at, 8, -126};
+
 struct expectation {
     const char* name;
     struct scalar type;
     int lanes;
-    double ulps, relative, absolute;
+    double ulps, relative, absolute; /* The error allowed is their sum. */
+    const char* field;               /* Unless NULL, only this field of each struct is checked. */
+    size_t field_offset, field_length, struct_bytes;
 };
+
+/* The scalar need not be aligned. */
+long double scalar_at(const char* bytes, struct scalar type) {
+    union {
+        cl_long whole;
+        double real;
+    } aligned;
+    memcpy(&aligned, bytes, type.bytes);
+    return type.value(&aligned, 0);
+}
 
 int is_near(long double actual, long double right, const struct expectation* rule) {
     if (actual == right || (isnan(actual) && isnan(right))) return 1;
@@ -313,14 +332,23 @@ void check(cl_mem buffer, size_t offset, size_t bytes, enum way way, const char*
     char* actual = download(buffer, offset, bytes, way);
     char* expected = load(path, &bytes);
     const int digits = rule.type.digits == 0 ? 20 : rule.type.digits / 3 + 1;
-    for (size_t i = 0; i < bytes / rule.type.bytes; ++i) {
-        const long double is = rule.type.value(actual, i);
-        const long double right = rule.type.value(expected, i);
-        /* A vector of three has the room of four. */
-        if ((rule.lanes == 3 && i % 4 == 3) || is_near(is, right, &rule)) continue;
-        printf("FAILED: %s[%zu] is %.*Lg, expected %.*Lg\n", rule.name,
-               rule.lanes == 3 ? i - i / 4 : i, digits, is, digits, right);
-        exit(1);
+    const size_t each = rule.field != NULL ? rule.struct_bytes : bytes;
+    /* A vector of three has the room of four. */
+    const size_t room = rule.field != NULL
+                            ? rule.field_length * (size_t)(rule.lanes == 3 ? 4 : rule.lanes)
+                            : bytes / rule.type.bytes;
+    for (size_t start = 0; start < bytes; start += each) {
+        for (size_t i = 0; i < room; ++i) {
+            const size_t at = start + rule.field_offset + i * rule.type.bytes;
+            const long double is = scalar_at(actual + at, rule.type);
+            const long double right = scalar_at(expected + at, rule.type);
+            if ((rule.lanes == 3 && i % 4 == 3) || is_near(is, right, &rule)) continue;
+            printf("FAILED: %s", rule.name);
+            if (rule.field != NULL) printf("[%zu].%s", start / each, rule.field);
+            if (rule.field == NULL || room > 1) printf("[%zu]", rule.lanes == 3 ? i - i / 4 : i);
+            printf(" is %.*Lg, expected %.*Lg\n", digits, is, digits, right);
+            exit(1);
+        }
     }
     ++checks;
     free(actual);

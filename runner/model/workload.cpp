@@ -1,16 +1,16 @@
-#include "model/plugin.hpp"
+#include "model/workload.hpp"
 
 #include <algorithm>
 #include <filesystem>
 
 namespace runner {
 
-const Parameter* Plugin::parameter(std::string_view wanted) const {
+const Parameter* Workload::parameter(std::string_view wanted) const {
     const auto found = std::ranges::find(parameters, wanted, &Parameter::name);
     return found == parameters.end() ? nullptr : &*found;
 }
 
-Values Plugin::with_defaults(Values asked) const {
+Values Workload::with_defaults(Values asked) const {
     for (const Parameter& declared : parameters)
         asked.try_emplace(declared.name, declared.fallback);
     return asked;

@@ -5,9 +5,9 @@
 
 namespace runner {
 
-class Workload {
+class OpenWorkload {
 public:
-    virtual ~Workload() = default;
+    virtual ~OpenWorkload() = default;
 
     /// With no device.
     virtual MemoryNeed plan() = 0;

@@ -1,4 +1,4 @@
-#include "supervisor/interrupt.hpp"
+#include "system/interrupt.hpp"
 
 #include <sys/eventfd.h>
 #include <unistd.h>

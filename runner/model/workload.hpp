@@ -1,4 +1,4 @@
-// What a plugin declares, as plain values. A described workload declares the same.
+// What a job measures, and the parameters and sizes that it declares.
 #pragma once
 
 #include "model/choices.hpp"
@@ -27,20 +27,40 @@ struct Parameter {
     }
 };
 
-struct Plugin {
+struct PluginFile {
+    std::string path;
+    bool operator==(const PluginFile&) const = default;
+};
+
+using DescriptionPtr = std::shared_ptr<const Description>;
+using WorkloadKind = std::variant<PluginFile, DescriptionPtr>;
+
+struct Workload {
+    WorkloadKind kind;
     std::string name;
     std::string summary;
-    std::string path;
     std::string size_unit;
     std::string default_sizes;
     bool size_in_bytes = false;
     std::vector<Parameter> parameters;
-    std::shared_ptr<const Description> description{};  ///< In place of a `path`.
+
+    /// Empty for another kind.
+    [[nodiscard]] std::string plugin_path() const {
+        const auto* file = std::get_if<PluginFile>(&kind);
+        return file != nullptr ? file->path : "";
+    }
+    /// Null for another kind.
+    [[nodiscard]] const Description* description() const {
+        const auto* own = std::get_if<DescriptionPtr>(&kind);
+        return own != nullptr ? own->get() : nullptr;
+    }
 
     [[nodiscard]] const Parameter* parameter(std::string_view wanted) const;
     /// Tells it from any other.
     [[nodiscard]] std::string identity() const {
-        return description ? description->digest + description->folder : path;
+        return match(
+            kind, [](const PluginFile& file) { return file.path; },
+            [](const DescriptionPtr& own) { return own->origin.identity; });
     }
     /// Every parameter's value: those asked for, and the defaults of the rest.
     [[nodiscard]] Values with_defaults(Values asked) const;

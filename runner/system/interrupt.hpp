@@ -18,6 +18,11 @@ void stop_all_waits();
 /// The signal that came, or 0.
 int interrupting_signal();
 
+/// For long work that waits on nothing.
+inline void heed_interruption() {
+    if (interrupting_signal() != 0) throw Interrupted{};
+}
+
 /// Becomes readable, and stays so, once waits are to end.
 int interruption_descriptor();
 

@@ -1,0 +1,171 @@
+#include "config/description_writer.hpp"
+
+namespace runner {
+namespace {
+
+Json list_of(const Formulas& formulas) {
+    Json list = Json::array();
+    for (const Written& formula : formulas) list.push_back(formula.text);
+    return list;
+}
+
+Json one_or_list(const Formulas& formulas) {
+    return formulas.size() == 1 ? Json(formulas[0].text) : list_of(formulas);
+}
+
+Json map_of(const std::string& key, Json value) {
+    Json map = Json::object();
+    map[key] = std::move(value);
+    return map;
+}
+
+void add(Json& map, const char* key, const Written& value) {
+    if (value.given()) map[key] = value.text;
+}
+
+Json argument_tree(const ArgumentSpec& spec) {
+    return match(
+        spec.form, [](const argument::Bare& bare) { return one_or_list(bare.values); },
+        [](const argument::Null&) { return Json{}; },
+        [](const argument::Buffer& buffer) { return map_of("buffer", buffer.name.text); },
+        [](const argument::Local& local) { return map_of("local", local.bytes.text); },
+        [](const argument::Bytes& bytes) { return map_of("bytes", bytes.hex.text); },
+        [](const argument::Typed& typed) {
+            return map_of(typed.type.text, one_or_list(typed.values));
+        },
+        [](const argument::Struct& value) {
+            Json fields = Json::object();
+            for (const auto& [name, values] : value.fields) fields[name.text] = one_or_list(values);
+            return map_of(value.type.text, fields);
+        });
+}
+
+Json defines_tree(const std::vector<DefineSpec>& defines) {
+    Json list = Json::array();
+    Json map = Json::object();
+    for (const auto& [name, value, must_be_param] : defines) {
+        list.push_back(must_be_param ? Json(name.text) : map_of(name.text, value.text));
+        if (!must_be_param) map[name.text] = value.text;
+    }
+    return map.size() == defines.size() ? map : list;
+}
+
+Json struct_tree(const StructSpec& spec) {
+    Json tree = Json::object();
+    for (const auto& [name, type] : spec.fields) tree[name.text] = type.text;
+    if (spec.packed) tree["packed"] = true;
+    return tree;
+}
+
+struct TreeWriter {
+    const PathText& path_text;
+
+    [[nodiscard]] Json contents_tree(const ContentsSpec& spec) const {
+        return match(
+            spec.form, [](const contents::Formula& one) { return Json(one.formula.text); },
+            [](const contents::List& list) { return list_of(list.values); },
+            [](const contents::Random& random) {
+                return random.bounds.empty() ? Json("random")
+                                             : map_of("random", list_of(random.bounds));
+            },
+            [](const contents::Normal& normal) {
+                return map_of("normal", list_of({normal.mean, normal.deviation}));
+            },
+            [&](const contents::File& file) { return map_of("file", path_text(file.path)); },
+            [](const contents::Reference&) { return Json("reference"); },
+            [&](const contents::ByField& by_field) {
+                Json fields = Json::object();
+                for (const auto& [name, own] : by_field.fields)
+                    fields[name.text] = contents_tree(own);
+                return fields;
+            });
+    }
+
+    [[nodiscard]] Json buffer_tree(const BufferSpec& buffer) const {
+        Json tree = map_of("type", buffer.type.text);
+        add(tree, "count", buffer.count);
+        match(
+            buffer.memory, [](const memory::Own&) {},
+            [&](const memory::Part& part) {
+                add(tree, "part_of", part.whole);
+                add(tree, "offset", part.offset);
+            });
+        if (buffer.init) tree["init"] = contents_tree(*buffer.init);
+        if (buffer.expect) tree["expect"] = contents_tree(*buffer.expect);
+        add(tree, "ulps", buffer.ulps);
+        add(tree, "relative", buffer.relative);
+        add(tree, "absolute", buffer.absolute);
+        if (!buffer.save.empty()) tree["save"] = path_text(buffer.save);
+        return tree;
+    }
+
+    [[nodiscard]] Json steps_tree(const std::vector<StepSpec>& steps) const {
+        Json list = Json::array();
+        for (const StepSpec& step : steps) list.push_back(std::visit(*this, step.action));
+        return list;
+    }
+
+    Json operator()(const step::Launch& launch) const {
+        Json tree = map_of("launch", launch.kernel.text);
+        for (const ArgumentSpec& argument : launch.arguments)
+            tree["args"].push_back(argument_tree(argument));
+        tree["global"] = one_or_list(launch.global);
+        if (!launch.local.empty()) tree["local"] = one_or_list(launch.local);
+        if (!launch.offset.empty()) tree["offset"] = one_or_list(launch.offset);
+        if (!launch.source.empty()) tree["source"] = path_text(launch.source);
+        if (launch.build_options) tree["build_options"] = *launch.build_options;
+        for (const auto& [source, options] : launch.link)
+            tree["link"].push_back({{"source", path_text(source)}, {"build_options", options}});
+        return tree;
+    }
+
+    Json operator()(const step::Loop& loop) const {
+        Json tree = Json::object();
+        add(tree, "for", loop.variable);
+        add(tree, "count", loop.count);
+        add(tree, "until", loop.until);
+        tree["do"] = steps_tree(loop.body);
+        return tree;
+    }
+
+    Json operator()(const step::Swap& swap) const {
+        return map_of("swap", list_of({swap.first, swap.second}));
+    }
+    Json operator()(const step::Copy& copy) const {
+        return map_of("copy", {{"from", copy.from.text}, {"to", copy.to.text}});
+    }
+    Json operator()(const step::Fill& fill) const {
+        return map_of("fill", map_of(fill.buffer.text, one_or_list(fill.values)));
+    }
+    Json operator()(const step::Write& write) const {
+        return map_of("write", map_of(write.buffer.text, contents_tree(write.contents)));
+    }
+};
+
+}  // namespace
+
+Json description_tree(const Description& description, const PathText& path_text) {
+    const TreeWriter writer{path_text};
+    Json tree = Json::object();
+    if (!description.source.empty()) tree["source"] = path_text(description.source);
+    if (!description.code.empty()) tree["code"] = description.code;
+    if (const std::string folder = path_text(description.folder); !folder.empty())
+        tree["folder"] = folder;
+    if (!description.defines.empty()) tree["defines"] = defines_tree(description.defines);
+    for (const auto& [name, formula, count] : description.lets)
+        tree["let"][name.text] =
+            count.given() ? Json{{"count", count.text}, {"is", formula.text}} : Json(formula.text);
+    for (const StructSpec& own : description.structs)
+        tree["structs"][own.name.text] = struct_tree(own);
+    for (const BufferSpec& buffer : description.buffers)
+        tree["buffers"][buffer.name.text] = writer.buffer_tree(buffer);
+    tree["steps"] = writer.steps_tree(description.steps);
+    if (!description.reference.empty())
+        tree["reference"] = writer.steps_tree(description.reference);
+    if (description.bytes.given()) tree["work"]["bytes"] = description.bytes.text;
+    if (description.items.given()) tree["work"]["items"] = description.items.text;
+    if (description.unit != Description{}.unit) tree["work"]["unit"] = description.unit;
+    return tree;
+}
+
+}  // namespace runner

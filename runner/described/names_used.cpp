@@ -1,0 +1,68 @@
+#include "described/names_used.hpp"
+
+#include "formula/syntax.hpp"
+
+#include <map>
+
+namespace runner {
+namespace {
+
+using Found = std::vector<const Written*>;
+
+class NameCollector {
+public:
+    explicit NameCollector(const Description& description) {
+        for (const LetSpec& let : description.lets)
+            brought_[let.name.text] = {&let.formula, &let.count};
+        for (const StructSpec& own : description.structs) {
+            for (const FieldSpec& field : own.fields)
+                brought_[own.name.text].push_back(&field.type);
+        }
+    }
+
+    void add(Found formulas, std::set<std::string>& names) const {
+        while (!formulas.empty()) {
+            const Written* next = formulas.back();
+            formulas.pop_back();
+            for (const std::string& name : names_in(next->text)) {
+                if (!names.insert(name).second || !brought_.contains(name)) continue;
+                formulas.insert(formulas.end(), brought_.at(name).begin(), brought_.at(name).end());
+            }
+        }
+    }
+
+    void add(const std::vector<StepSpec>& steps, std::set<std::string>& names) const {
+        for_each_step(steps, [&](const StepSpec& step) { add(formulas_of(step), names); });
+    }
+
+private:
+    std::map<std::string, Found> brought_;
+};
+
+}  // namespace
+
+NamesUsed names_used(const Description& description) {
+    const NameCollector collector{description};
+    NamesUsed used;
+    for (const BufferSpec& buffer : description.buffers) {
+        collector.add(Found{&buffer.type, &buffer.count}, used.in_results);
+        if (const auto* part = std::get_if<memory::Part>(&buffer.memory))
+            collector.add(Found{&part->offset}, used.in_results);
+        if (buffer.init) collector.add(formulas_of(*buffer.init), used.in_contents);
+        if (buffer.expect) collector.add(formulas_of(*buffer.expect), used.in_contents);
+        collector.add(Found{&buffer.ulps, &buffer.relative, &buffer.absolute}, used.all);
+    }
+    // A param may name any of them as a buffer's type.
+    for (const StructSpec& own : description.structs)
+        collector.add(Found{&own.name}, used.in_contents);
+    collector.add(Found{&description.bytes, &description.items}, used.in_results);
+    collector.add(description.reference, used.in_results);
+    collector.add(description.steps, used.all);
+    for (const DefineSpec& define : description.defines)
+        collector.add(Found{&define.value}, used.all);
+    used.in_results.insert(used.in_contents.begin(), used.in_contents.end());
+    used.all.insert(used.in_results.begin(), used.in_results.end());
+    return used;
+}
+
+}  // namespace runner

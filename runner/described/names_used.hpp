@@ -1,0 +1,21 @@
+// Which params a description can depend on, and where.
+#pragma once
+
+#include "model/description.hpp"
+
+#include <set>
+
+namespace runner {
+
+/// The names that stand where a param can, so also its variables and some words that are text.
+/// An entry of `let` brings those that it uses.
+struct NamesUsed {
+    std::set<std::string> all;
+    /// In buffers, the work or the reference. The others cannot change what is expected.
+    std::set<std::string> in_results;
+    std::set<std::string> in_contents;  ///< In an `init` or an `expect`.
+};
+
+NamesUsed names_used(const Description& description);
+
+}  // namespace runner
