@@ -36,7 +36,7 @@ std::string draft_config(const std::string& source, const std::string& build_opt
              "The kernels:"},
         .settings = {{"sizes", nullptr}, {"verify", "none"}},
         .workload = Description{},
-        .comments = {{"sizes", "an odd size shows a missing bounds check"},
+        .comments = {{"sizes", "a round size and an odd one"},
                      {"verify", "remove this line once a buffer has an `expect`"}}};
     if (!build_options.empty()) job.settings["build_options"] = build_options;
     Description& workload = *job.workload;

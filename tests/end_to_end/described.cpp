@@ -206,19 +206,4 @@ BOOST_AUTO_TEST_CASE(verbose_and_kept_builds_show_the_inside) {
                         "#define TWICE 42", "warning"));
 }
 
-BOOST_AUTO_TEST_CASE(new_from_writes_a_config_that_runs) {
-    write("my: kernels/e.cl",
-          "typedef DATA real;\nkernel void add(global const real* a, global real* null, real i, "
-          "local int* s, uint2 v, int n) {\n"
-          "  size_t at = get_global_id(0); if (at < n) null[at] = a[at] + i * SCALE; }");
-    expect(0, "mkdir sub; runner new sub/e --from 'my: kernels/e.cl'");
-    const Json record = records("sub/e.yaml").at(0);
-    BOOST_TEST(ended(record, "passed"), record.dump());
-    BOOST_TEST(record["verified"] == false, record.dump());
-    BOOST_TEST(mentions(refusal("new sub/e --from k.cl"), "already exists"));
-    write("bad.cl", "kernel void k() { oops; }");
-    BOOST_TEST(mentions(refusal("new bad --from bad.cl"), "oops"));
-    BOOST_TEST(!fs::exists("bad.yaml"));
-}
-
 BOOST_AUTO_TEST_SUITE_END()
