@@ -111,7 +111,7 @@ inline constexpr auto setting_table = [] {
         {"fail_on_log", pattern, 0,
          "A regular expression that no line of a case's output may hold"},
         {"tune", structure, 0, "Params and settings among which to search for the fastest"},
-        {"where", structure, 0, "Expressions that a case's size and params must meet"},
+        {"where", structure, 0, "Formulas that a case's size and params must meet"},
         {"min_devices", structure, 0, "Refuses the run if the job has fewer devices"},
         {"include", structure, whole_job, "Cases to add"},
         {"exclude", structure, whole_job, "Cases to drop"},

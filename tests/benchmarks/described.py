@@ -24,6 +24,24 @@ BY_FORMULA = json.dumps({
               "expect": "2 * x[i] + y[i]", "ulps": 1}},
     "steps": [{"launch": "saxpy", "args": ["x", "y", 2, "size"], "global": "size"}]})
 
+# On as many cores, in pieces that fit their caches.
+IN_NUMPY = """
+import os, numpy
+from concurrent.futures import ThreadPoolExecutor
+
+def piece(start):
+    i = numpy.arange(start, start + 2**16)
+    own = slice(start, start + 2**16)
+    x[own], y[own] = i % 1000 / 8, numpy.sin(i)
+    result[own] = 2 * x[own] + y[own]
+    expected = (2 * x[own].astype("f8") + y[own]).astype("f4")
+    return (abs(result[own] - expected) <= abs(numpy.spacing(expected))).all()
+
+x, y, result = numpy.empty((3, 2**24), "f4")
+with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+    assert all(pool.map(piece, range(0, 2**24, 2**16)))
+"""
+
 
 def main() -> None:
     options = option_parser(__doc__).parse_args()
@@ -56,6 +74,9 @@ def main() -> None:
         seconds, mib = min(cost(number, *large) for number in (5, 6))
         print(f"Two buffers of 64 MiB made, and one checked, by formula: {seconds:.2f} s in all, "
               f"{mib - idle_mib:.0f} MiB more")
+    peer = min(cost_of(["/usr/bin/python3", "-c", IN_NUMPY]).seconds for _ in range(2))
+    print(f"The same in NumPy, which has no driver to start: {peer:.2f} s; "
+          f"speed {peer / seconds:.2f}")
 
 
 if __name__ == "__main__":

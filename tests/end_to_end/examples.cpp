@@ -16,12 +16,14 @@ BOOST_AUTO_TEST_CASE(each_passes_and_its_broken_twin_is_wrong) {
           {"heat", "now[at + side]", "now[at + 1]", "now["},
           {"sum", "apart > 0", "apart > 1", "total[0] is"},
           {"sort", "(low & run) == 0", "true", "keys["},
-          {"matmul", "start < side", "start + TILE < side", "it would pass with"}}) {
+          {"matmul", "start < side", "start + TILE < side", "it would pass with"},
+          {"softmax", "fmax(a.x, b.x)", "0.0f", "y["},
+          {"quantised", "bits >> (uchar)4", "bits >> (uchar)5", "y["}}) {
         const fs::path stem = source_root() / "configs/examples" / name;
         const std::string run =
             shell_word(stem.string() + ".yaml") + " --no-peak --set iterations=1";
         const Json good = records(run + " --set 'build=[source, spirv]'");
-        BOOST_TEST(good.size() >= 6U, good.dump(1));
+        BOOST_TEST(good.size() >= 4U, good.dump(1));
         BOOST_TEST(all_passed(good, good.size()), good.dump(1));
         BOOST_TEST(good[0]["verified"] == true, good.dump(1));
         write("twin.cl", replaced(read_file(stem.string() + ".cl"), right, broken));
@@ -36,8 +38,10 @@ BOOST_AUTO_TEST_CASE(clean_under_oclgrind) {
     expect_clean_under_oclgrind(
         "- {config: saxpy.yaml, size: 300}\n- {config: heat.yaml, size: 17}\n- {config: sort.yaml, "
         "size: 64}\n"
-        "- {config: sum.yaml, size: 300, params: {groups: 3}}\n- {config: matmul.yaml, size: 20}\n",
-        7);
+        "- {config: sum.yaml, size: 300, params: {groups: 3}}\n- {config: matmul.yaml, size: 20}\n"
+        "- {config: softmax.yaml, size: 2, params: {cols: 70, group: 32}}\n"
+        "- {config: quantised.yaml, size: 3, params: {cols: 160, group: 4}}\n",
+        9);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

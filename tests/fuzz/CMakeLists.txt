@@ -1,5 +1,5 @@
 # Any build compiles the targets; only tests/slow/sanitized.sh has libFuzzer to link them with.
-foreach(name config npy numbers results spirv)
+foreach(name config formula npy numbers results spirv)
     if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
         add_executable(fuzz_${name} ${name}.cpp)
         target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)

@@ -33,6 +33,8 @@ printf '1.5Ki..2^20' >"$folder/range.txt"
 printf "\\x93NUMPY\\1\\0\\74\\0{'descr': '<f4', 'fortran_order': False, 'shape': (2, 1), }\\n12345678" \
     >"$folder/small.npy"
 fuzz config "$source"/configs/*.yaml "$source"/configs/examples/*.yaml
+echo 'i % 3 ? xor(i * 0xffffffffffff, ~size) >> 2 : max(-i // 2, 1 <= i < a)' >"$folder/formula.txt"
+fuzz formula "$folder/formula.txt"
 fuzz npy "$folder/small.npy"
 fuzz numbers "$folder/range.txt"
 fuzz results "$source/tests/fixtures/results-format-1/results.jsonl"

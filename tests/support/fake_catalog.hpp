@@ -24,7 +24,8 @@ public:
         if (name != "scan" && name != "dot_prod" && name != "copy") {
             throw Refusal{"unknown plugin '{}'", name};
         }
-        Workload plugin{name, "", "/plugins/" + name + ".so", "elements", "64", name == "copy", {}};
+        Workload plugin{
+            PluginFile{"/plugins/" + name + ".so"}, name, "", "elements", "64", name == "copy", {}};
         if (name != "copy") {
             plugin.parameters = {
                 {"type", "", ParameterType::choice, "f32", {"f32", "f64", "u32"}},

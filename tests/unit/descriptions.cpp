@@ -91,4 +91,32 @@ BOOST_AUTO_TEST_CASE(a_fault_in_the_job_is_refused) {
     BOOST_TEST(mentions(refused(workload("{type: int, count: 1, save: c.yaml}")), "would replace"));
 }
 
+BOOST_AUTO_TEST_CASE(a_fault_in_let_or_in_a_struct_is_refused) {
+    for (const auto& [rest, part] : TextMap{{"let: {a: b + 1, b: 2 * a}", "a cycle"},
+                                            {"let: {x: 1}", "is taken"},
+                                            {"let: {a: 'x[0]'}", "x has no init"},
+                                            {"let: {a: {count: 2, is: i}, b: a + 1}", "a[INDEX]"},
+                                            {"let: {a: {count: 2^40, is: i}}", "at most 2^30"},
+                                            {"structs: {s: {a: flaot}}", "did you mean 'float'?"},
+                                            {"structs: {s: {a: s}}", "not a scalar"},
+                                            {"structs: {float: {a: int}}", "a type of OpenCL C"}}) {
+        BOOST_TEST(mentions(refused(workload(plain_buffer, "{fill: {x: 1}}", "  " + rest)),
+                            "c.yaml:8:", part),
+                   rest);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_fault_in_a_formula_is_refused_at_its_column) {
+    BOOST_TEST(mentions(refused(workload("{type: int, count: '1 + sise'}")), "c.yaml:5:32: "));
+}
+
+BOOST_AUTO_TEST_CASE(ranges_step_and_conditions_chain) {
+    const std::string yaml =
+        workload(plain_buffer, "{launch: k, global: a}", "params: {a: 16..128 by 16}\n");
+    BOOST_TEST(matrix(yaml).cases.size() == 8U);
+    BOOST_TEST(matrix(yaml + "where: 32 <= a <= 64").cases.size() == 3U);
+    BOOST_TEST(mentions(refused(replaced(yaml, "by 16", "by 0")), "1 or more"));
+    BOOST_TEST(mentions(refused(replaced(yaml, "128 by", "2^60 by")), "limit"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

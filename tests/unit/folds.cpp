@@ -19,7 +19,7 @@ std::string folded(const std::vector<std::pair<std::string, std::int64_t>>& call
     std::vector<StepText> lines;
     lines.reserve(calls.size());
     for (const auto& [name, number] : calls) lines.push_back(StepText{} << name << number);
-    return outline(fold(lines));
+    return outline(fold(lines, std::identity{}));
 }
 
 BOOST_AUTO_TEST_CASE(numbers_may_stay_step_double_or_halve) {

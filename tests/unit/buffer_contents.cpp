@@ -7,7 +7,7 @@
 
 using namespace test;
 
-BOOST_FIXTURE_TEST_SUITE(contents, Sandbox)
+BOOST_FIXTURE_TEST_SUITE(buffer_contents, Sandbox)
 
 struct Filled {
     std::vector<std::byte> bytes;
@@ -18,19 +18,19 @@ struct Filled {
            std::uint64_t cut = 0, const char* name = "x")
         : bytes(count * type.bytes()), array{type, count, bytes.data()} {
         const Scope scope{1, {}, {{name, type, count, true}}, {name}};
-        Contents made{spec, scope, {0}};
-        made.make({type, cut, bytes.data()}, 0, seed, {});
-        made.make({type, count - cut, bytes.data() + cut * type.bytes()}, cut, seed, {});
+        const Contents made{spec, scope, {0}};
+        made.make(bytes.data(), cut, 0, seed, {});
+        made.make(bytes.data() + cut * type.bytes(), count - cut, cut, seed, {});
     }
 };
 
 ContentsSpec file_contents(const std::string& path) {
-    return {ContentsKind::file, {path, "c.yaml:1:1"}, {}};
+    return {runner::contents::File{path}, {"", "c.yaml:1:1"}};
 }
 
 BOOST_AUTO_TEST_CASE(random_values_of_any_type_keep_their_bounds_and_come_back_from_files) {
     std::mt19937 random{11};
-    const ContentsSpec bounded{ContentsKind::random, {}, {{"3", ""}, {"6", ""}}};
+    const ContentsSpec bounded{runner::contents::Random{{{"3"}, {"6"}}}};
     for (const ElementType& type : element_types()) {
         const std::uint64_t count = 100 + random() % 100;
         const Filled first{bounded, type, count};
@@ -45,7 +45,7 @@ BOOST_AUTO_TEST_CASE(random_values_of_any_type_keep_their_bounds_and_come_back_f
         BOOST_TEST((Filled{bounded, type, count, 1, 0, "y"}.bytes != first.bytes));
         for (const char* file : {"x.npy", "x.bin"}) {
             save_array(OutputFile{file}, first.array);
-            BOOST_TEST((elements_in(file_contents(file), type) == count));
+            BOOST_TEST((elements_in(file_contents(file), {"x", type}) == count));
             BOOST_TEST((Filled{file_contents(file), type, count, 1, random() % count}.bytes ==
                         first.bytes),
                        type.name());
@@ -55,7 +55,7 @@ BOOST_AUTO_TEST_CASE(random_values_of_any_type_keep_their_bounds_and_come_back_f
 
 BOOST_AUTO_TEST_CASE(a_formula_goes_by_component_on_all_cores) {
     const Filled made{
-        {ContentsKind::formula, {}, {{"i * 3 % 1000", ""}}}, {Scalar::i16, 3}, 100'000, 1, 7};
+        {runner::contents::Formula{{"i * 3 % 1000"}}}, {Scalar::i16, 3}, 100'000, 1, 7};
     for (const std::uint64_t i : {0U, 2U, 3U, 149'999U, 150'001U, 299'999U}) {
         BOOST_TEST(made.array.type.load(&made.bytes[2 * (i / 3 * 4 + i % 3)]) ==
                    static_cast<double>(i * 3 % 1000));
@@ -78,8 +78,8 @@ BOOST_AUTO_TEST_CASE(a_npy_file_that_is_not_what_the_buffer_takes_is_refused) {
     BOOST_TEST(
         mentions(fault(npy_file("'descr': '<f8', 'fortran_order': False, 'shape': (6,)", 48)),
                  "c.yaml:1:1", "float64"));
-    BOOST_TEST(mentions(
-        fault(npy_file("'descr': '<f4', 'fortran_order': True, 'shape': (2, 3)", 24)), "Fortran"));
+    BOOST_TEST(!contains(
+        fault(npy_file("'descr': '<c16', 'fortran_order': False, 'shape': (3,)", 48)), "astype"));
     BOOST_TEST(
         mentions(fault(npy_file("'descr': '<f4', 'fortran_order': False, 'shape': (5,)", 20)),
                  "has 5 values", "takes 6"));
@@ -91,6 +91,50 @@ BOOST_AUTO_TEST_CASE(a_npy_file_that_is_not_what_the_buffer_takes_is_refused) {
         damaged[random() % (good.size() - 24)] = static_cast<char>(random());
         const std::string said = fault(damaged);
         BOOST_TEST((contains(said, "x.npy") || said == fault(good)), said);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_npy_file_is_read_in_either_order_of_bytes_and_of_axes) {
+    std::string values;
+    for (const char low : {'\1', '\4', '\2', '\5', '\3', '\6'}) values += std::string{'\1', low};
+    write("x.npy", npy_file("'descr': '>i2', 'fortran_order': True, 'shape': (2, 3)", 0) + values);
+    const Filled made{file_contents("x.npy"), {Scalar::i16}, 6, 1, 2};
+    for (std::uint64_t i = 0; i < 6; ++i)
+        BOOST_TEST(made.array.type.load(made.array.at(i)) == static_cast<double>(257 + i));
+}
+
+BOOST_AUTO_TEST_CASE(text_and_archives_are_not_taken_for_numbers) {
+    for (const auto& [bytes, part] :
+         TextMap{{"1.5 2.5\n", "holds text"}, {"\x1f\x8b\x08 data", "compressed"}}) {
+        write("x.dat", bytes);
+        BOOST_TEST(mentions(refusal_from([] { inspect_data_file("x.dat", Scalar::f32); }), part));
+        BOOST_TEST(inspect_data_file("x.dat", Scalar::u8).values == 8U);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(normal_values_have_their_mean_and_deviation) {
+    constexpr std::uint64_t count = 100'000;
+    const Filled made{{runner::contents::Normal{{"5"}, {"2"}}}, {Scalar::f64}, count};
+    double sum = 0;
+    double squares = 0;
+    for (std::uint64_t i = 0; i < count; ++i) {
+        const double from_mean = made.array.type.load(made.array.at(i)) - 5;
+        sum += from_mean;
+        squares += from_mean * from_mean;
+    }
+    BOOST_TEST(std::abs(sum / count) < 0.03);
+    BOOST_TEST(std::abs(squares / count - 4) < 0.08);
+}
+
+BOOST_AUTO_TEST_CASE(a_bfloat16_rounds_to_even) {
+    for (const auto& [value, bits] : std::map<double, std::uint16_t>{{1, 0x3f80},
+                                                                     {1 + 0x1p-8, 0x3f80},
+                                                                     {1 + 0x1p-8 + 0x1p-40, 0x3f81},
+                                                                     {1 + 0x3p-8, 0x3f82},
+                                                                     {-2, 0xc000}}) {
+        std::uint16_t stored = 0;
+        BOOST_TEST(ElementType{Scalar::bf16}.store({value}, reinterpret_cast<std::byte*>(&stored)));
+        BOOST_TEST(stored == bits);
     }
 }
 
