@@ -54,6 +54,8 @@ private:
     bool store_as(const Array& piece, std::uint64_t position) {
         const auto values = spare<T>();
         work_out(formula_->root, rows_, *values);
+        if constexpr (std::is_same_v<T, double>)
+            give_up_unless(piece.type.is_float() || all_are_small(*values, rows_.count));
         return piece.store(position, std::span<const T>{values->data(), rows_.count});
     }
 
@@ -84,7 +86,8 @@ private:
     void in_own_type(const Term& term, const Rows& rows, Column<T>& out) {
         switch (term.kind) {
             case Term::Kind::constant:
-                std::fill_n(out.begin(), rows.count, as<T>(term.value));
+                std::fill_n(out.begin(), rows.count,
+                            as<T>(term.value, term.type == NumberType::real));
                 break;
             case Term::Kind::variable:
                 std::ranges::transform(std::span{rows.variables[term.position]}.first(rows.count),
@@ -104,8 +107,8 @@ private:
     }
 
     template <class T>
-    static T as(const Operand& constant) {
-        give_up_unless(!constant.rounded);
+    static T as(const Operand& constant, bool is_real = false) {
+        give_up_unless(!constant.rounded || is_real);
         if constexpr (std::is_same_v<T, double>) {
             return constant.real();
         } else {
@@ -145,6 +148,11 @@ private:
         work_out(term.operands[0], rows, out);
         if (term.operands.size() == 1)
             return apply_to_columns(term.operators[0], out, out, rows.count);
+        if constexpr (std::is_same_v<T, double>) {
+            if (term.operators[0] == Operator::remainder ||
+                term.operators[0] == Operator::floor_divide)
+                give_up_unless(all_are_small(out, rows.count));
+        }
         auto right = spare<T>();
         work_out(term.operands[1], rows, *right);
         apply_to_columns(term.operators[0], out, *right, rows.count);

@@ -48,8 +48,17 @@ private:
     }
 
     Operand operation(const Term& term) {
-        const Operand left = value(term.operands[0]);
-        const Operand right = term.kind == Term::Kind::binary ? value(term.operands[1]) : Operand{};
+        const Operator sign = term.operators[0];
+        const bool needs_digits =
+            takes_only_whole_numbers(sign) || sign == Operator::remainder ||
+            sign == Operator::floor_divide ||
+            (sign >= Operator::min && sign != Operator::logical_not && sign != Operator::is_nan);
+        const auto operand = [&](const Term& own) {
+            return needs_digits ? value(own) : nearly(own);
+        };
+        const Operand left = operand(term.operands[0]);
+        const Operand right =
+            term.kind == Term::Kind::binary ? operand(term.operands[1]) : Operand{};
         try {
             return checked(term, term.kind == Term::Kind::binary
                                      ? apply(term.operators[0], left, right)
@@ -59,11 +68,18 @@ private:
         }
     }
 
-    /// What grew from a quotient of whole numbers has lost digits where a double has no more.
+    /// Where a double will do as it is. Only what grew from whole numbers alone stays marked.
+    Operand nearly(const Term& term) {
+        Operand result = value(term);
+        if (term.type == NumberType::real) result.rounded = false;
+        return result;
+    }
+
+    /// A double that was computed this large cannot stand for a whole number.
     static Operand checked(const Term& term, Operand result) {
         const bool is_large =
             std::abs(result.real()) >= last_exact_double && std::isfinite(result.real());
-        if (term.type != NumberType::real && !result.is_whole() && is_large) result.rounded = true;
+        if (term.kind != Term::Kind::unary && !result.is_whole() && is_large) result.rounded = true;
         return result;
     }
 
@@ -91,10 +107,10 @@ private:
     }
 
     Operand comparisons(const Term& term) {
-        Operand left = value(term.operands[0]);
+        Operand left = nearly(term.operands[0]);
         Operand holds = Operand::of_whole(1);
         for (std::size_t i = 1; i < term.operands.size() && holds.real() != 0; ++i) {
-            const Operand right = value(term.operands[i]);
+            const Operand right = nearly(term.operands[i]);
             left.rounded = left.rounded || holds.rounded;
             holds = apply(term.operators[i - 1], left, right);
             left = right;
@@ -103,7 +119,7 @@ private:
     }
 
     Operand choice(const Term& term) {
-        const Operand condition = value(term.operands[0]);
+        const Operand condition = nearly(term.operands[0]);
         Operand chosen = value(term.operands[condition.real() != 0 ? 1 : 2]);
         chosen.rounded = chosen.rounded || condition.rounded;
         return chosen;
@@ -125,7 +141,7 @@ private:
         for (std::int64_t k = 0; k < terms; ++k) {
             heed_interruption();
             counters_.back() = k;
-            const Operand next = value(term.operands[1]);
+            const Operand next = nearly(term.operands[1]);
             if (sign != Operator::add || next.is_whole()) {
                 total = apply(sign, total, next);
                 continue;
@@ -134,7 +150,7 @@ private:
             total.rounded = total.rounded || next.rounded;
         }
         counters_.pop_back();
-        if (!fractions) return total;
+        if (!fractions) return checked(term, total);
         fractions->add(total.real());
         return checked(term, Operand::of_real(fractions->total(), total.rounded || total.rounds()));
     }

@@ -50,9 +50,9 @@ void HostTable::make() {
     std::once_flag has_others;
     fill_by_formula(formula, values, 0, {{}, formula.scope->initial},
                     [&](std::uint64_t index, const Operand& value) {
-                        if (!value.rounded && (is_whole || !value.rounds()) &&
-                            values.type.store(value.number(), values.at(index)))
-                            return;
+                        const bool is_plain = formula.root.type == NumberType::real ||
+                                              (!value.rounded && (is_whole || !value.rounds()));
+                        if (is_plain && values.type.store(value.number(), values.at(index))) return;
                         std::call_once(has_others, [&] { others.resize(count); });
                         others[index] = value;
                     });
@@ -62,7 +62,8 @@ void HostTable::make() {
 Operand HostTable::operator[](std::uint64_t index) const {
     if (!others.empty() && others[index]) return others[index].value();
     if (!wholes.empty()) return Operand::of_whole(wholes[index]);
-    const Operand real = Operand::of_real(reals[index]);
+    const Operand real =
+        Operand::of_real(reals[index], std::abs(reals[index]) >= last_exact_double);
     const bool is_whole =
         formula.root.type == NumberType::mixed && real.real() == std::floor(real.real());
     return is_whole ? apply(Operator::floor, real) : real;

@@ -83,8 +83,9 @@ std::string best_job(const Case& winner, const TunedValues& values) {
         entry.settings[key] = value;
     };
     if (Driver driver = winner.device->loaded_by(); !driver.name.empty()) {
-        std::erase_if(driver.env,
-                      [](const auto& variable) { return is_secret(variable.first, variable.second); });
+        std::erase_if(driver.env, [](const auto& variable) {
+            return is_secret(variable.first, variable.second);
+        });
         add("drivers", {{driver.name, {{"icd", driver.library}, {"env", driver.env}}}});
         add("driver", driver.name);
     }

@@ -73,10 +73,12 @@ BOOST_AUTO_TEST_CASE(whole_numbers_are_exact_or_marked) {
                  {"(2^62 + 2) / 2", "2305843009213693953"},
                  {"1e18 + 1", "1000000000000000001"},
                  {"sum(k, 3, 2^60 + k)", "3458764513820540931"},
-                 {"2^53 + 1 > 2^53", "1"}}) {
+                 {"2^53 + 1 > 2^53", "1"},
+                 {"floor(3 + 1 / (1 + exp(50))) + (1.5e30 * 2 > 1)", "4"}}) {
         BOOST_TEST(value_of(text).text() == value, text);
     }
-    for (const char* text : {"(2^62 + 1) / 2", "(2^60 + 1) * 1.0", "3^200 - 3^200", "1 / 3 * 3^40"})
+    for (const char* text : {"(2^62 + 1) / 2", "(2^60 + 1) * 1.0", "3^200 - 3^200", "1 / 3 * 3^40",
+                             "2.0^60 + 1", "floor(exp(40) * 3)"})
         BOOST_TEST(!value_of(text).whole().has_value(), text);
     BOOST_TEST(mentions(fault_of("(2^62 + 1) / 2 % 2"), "lost digits"));
 }
