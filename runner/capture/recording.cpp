@@ -201,8 +201,7 @@ private:
             if (command.kind != Entry::read || command.region != region) continue;
             // Each further field is checked by a read of its own.
             const bool is_taken = command.check && command.check->field.name != check.field.name;
-            (is_taken ? recording_.commands.emplace_back(RecordedCommand{command}) : command)
-                .check = check;
+            (is_taken ? recording_.commands.emplace_back(command) : command).check = check;
             return;
         }
     }

@@ -196,9 +196,11 @@ private:
         const std::byte* start = bindings_->reader->at(term.position, term.field.offset);
         with_host_type(term.field.type.scalar, [&]<class Stored>(Stored /*zero*/) {
             if constexpr (std::is_integral_v<Stored> != std::is_same_v<T, double>) {
-                for (std::size_t i = 0; i < rows.count; ++i)
-                    out[i] = static_cast<T>(
-                        value_at<Stored>(start + static_cast<std::size_t>((*from)[i])));
+                for (std::size_t i = 0; i < rows.count; ++i) {
+                    const std::byte* bytes = start + static_cast<std::size_t>((*from)[i]);
+                    // NOLINTNEXTLINE(bugprone-signed-char-misuse): OpenCL's char is a number.
+                    out[i] = static_cast<T>(value_at<Stored>(bytes));
+                }
             }
         });
         if (term.field.type.scalar == Scalar::u64)

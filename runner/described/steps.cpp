@@ -44,7 +44,7 @@ public:
             (spec.variable.given() && std::ranges::count(*variables_, name) > 0)) {
             spec.variable.refuse("the name {} is taken; give the loop's variable another", name);
         }
-        ReadyLoop loop{read(spec.count)};
+        ReadyLoop loop{read(spec.count), {}, {}};
         std::vector<std::string> inside = *variables_;
         inside.push_back(name);
         loop.body = read(spec.body, *scope_, inside, *writes_);

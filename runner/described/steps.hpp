@@ -43,8 +43,8 @@ struct ReadyLaunch {
 
 struct ReadyLoop {
     Expression count;
-    std::optional<Expression> until{};
-    std::vector<ReadyStep> body{};
+    std::optional<Expression> until;
+    std::vector<ReadyStep> body;
 };
 
 /// Buffers go by their positions.

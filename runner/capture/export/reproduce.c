@@ -291,7 +291,7 @@ const struct scalar is_half = {2, half_at, 11, -14};
 
 long double bfloat16_at(const void* array, size_t index) {
     const cl_uint bits = (cl_uint)((const cl_ushort*)array)[index] << 16;
-    float value;
+    float value = 0;
     memcpy(&value, &bits, sizeof(value));
     return value;
 }
