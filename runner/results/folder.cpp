@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <unistd.h>
+#include <charconv>
 #include <fstream>
 
 namespace runner {
@@ -38,7 +39,16 @@ void ResultsFolder::remove_if_unused() const noexcept {
 
 fs::path ResultsFolder::make_fresh(const fs::path& parent) {
     const std::string stamp = utc_now("%Y%m%d-%H%M%S");
-    for (int attempt = 1;; ++attempt) {
+    // Runs of one second go by their numbers, so that of a deleted one is not given again.
+    int highest = 0;
+    for (const fs::path& entry : entries_of(parent)) {
+        const std::string name = entry.filename();
+        std::uint16_t number = 1;
+        if (name.starts_with(stamp + "-"))
+            std::from_chars(&name[stamp.size() + 1], name.data() + name.size(), number);
+        if (name.starts_with(stamp)) highest = std::max<int>(highest, number);
+    }
+    for (int attempt = highest + 1;; ++attempt) {
         fs::path path = parent / (attempt == 1 ? stamp : fmt::format("{}-{}", stamp, attempt));
         if (make_folder(path)) return path;
     }

@@ -89,7 +89,7 @@ std::string follow(const Sandbox& sandbox, const char* page) {
 BOOST_AUTO_TEST_CASE(the_tutorials_work_step_by_step) {
     BOOST_TEST(mentions(follow(*this, "plugin-tutorial.md"), "8 cases: 8 passed",
                         "Fastest of each sweep", "The plugin passes."));
-    BOOST_TEST(mentions(follow(*this, "your-kernel.md"), "1 passed (1 unverified)",
+    BOOST_TEST(mentions(follow(*this, "your-kernel.md"), "2 passed (2 unverified)",
                         "10 cases: 10 passed\n", "The config passes."));
 }
 
