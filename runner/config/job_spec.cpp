@@ -43,10 +43,6 @@ Place option_place(const std::string& option) {
     return {std::make_shared<const Origin>(Origin{option, fs::current_path()})};
 }
 
-NodePtr one_entry_map(const Place& place, const std::string& key, const NodePtr& value) {
-    return with_value_at(make_node({Node::Kind::map, place}), {&key, 1}, value);
-}
-
 void add_assignment(const std::string& assignment, JobSpec& overrides) {
     const Place place = option_place("--set " + assignment);
     const std::size_t equals = assignment.find('=');
@@ -186,7 +182,7 @@ JobSpec read_overrides(const Overrides& options) {
         if (equals == std::string::npos) return name;
         const NodePtr icd = make_node({Node::Kind::scalar, place, value.substr(equals + 1)});
         overrides.driver_layers.push_back(
-            one_entry_map(place, name, one_entry_map(place, "icd", icd)));
+            with_value_at(nullptr, std::vector<std::string>{name, "icd"}, icd));
         return name;
     });
     if (const std::string& axis = options.versus; !axis.empty())

@@ -41,10 +41,4 @@ std::vector<std::string> StructType::field_names() const {
     return names;
 }
 
-StructType lay_out_struct(std::string name, const std::vector<Field>& fields, bool packed) {
-    StructType type{.name = std::move(name), .packed = packed};
-    for (const Field& field : fields) type.append(field);
-    return type;
-}
-
 }  // namespace runner

@@ -36,6 +36,4 @@ private:
     std::uint64_t make_room(std::uint64_t size, std::uint64_t aligned_to);
 };
 
-StructType lay_out_struct(std::string name, const std::vector<Field>& fields, bool packed);
-
 }  // namespace runner
