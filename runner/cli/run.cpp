@@ -49,8 +49,11 @@ int run_configs(RunOptions options) {
         options.schedule.parallel_devices = false;
     }
     catch_interruptions();
+    IdleWorkers idle;
+    options.schedule.workers.idle = &idle;
     PlannedRun run = [&] {
         WorkerCatalog catalog = options.catalog.open(wrap);
+        if (wrap.empty()) catalog.leave_workers_in(idle);
         return plan_run(options, catalog, print_warning);
     }();
     if (options.dry_run) {

@@ -50,15 +50,22 @@ std::vector<Registration> registered_drivers() {
     return found;
 }
 
-DriverListing list_driver(const Driver& driver, double timeout_s, const std::string& wrap) {
-    WorkerProcess worker{driver, wrap};
-    try {
-        return worker.ask(Request::devices, driver.library, timeout_s);
-    } catch (const CaseFailure& failure) {
-        std::string text = worker.with_output(failure);
-        Secrets::known(driver.env, wrap).hide_in(text);
-        throw Refusal{"{}", text};
-    }
+/// The worker starts in the calling thread, since it dies with the thread that started it.
+std::future<DriverListing> list_driver(const Driver& driver, double timeout_s,
+                                       const std::string& wrap = "", IdleWorkers* idle = nullptr) {
+    const auto ask = [=](std::unique_ptr<Worker> worker) {
+        try {
+            DriverListing listing = worker->ask(Request::devices, driver.library, timeout_s);
+            // What a driver prints as it starts belongs in the log of a case, for `fail_on_log`.
+            if (idle != nullptr && worker->log->bytes() == 0) idle->add(driver, std::move(worker));
+            return listing;
+        } catch (const CaseFailure& failure) {
+            std::string text = worker->with_output(failure);
+            Secrets::known(driver.env, wrap).hide_in(text);
+            throw Refusal{"{}", text};
+        }
+    };
+    return std::async(std::launch::async, ask, std::make_unique<WorkerProcess>(driver, wrap));
 }
 
 /// "env A=1 ", or "": what a command needs, in any folder, to meet this device's driver as it is
@@ -87,7 +94,7 @@ std::string environment_prefix(const Case& test_case) {
 
 }  // namespace
 
-Inventory take_inventory(double timeout_s, const std::string& wrap) {
+Inventory take_inventory(double timeout_s, const std::string& wrap, IdleWorkers* idle) {
     const bool simulated = std::ranges::any_of(
         split(wrap, " "), [](const fs::path& word) { return word.filename() == "oclgrind"; });
     const std::vector<Registration> drivers =
@@ -95,9 +102,8 @@ Inventory take_inventory(double timeout_s, const std::string& wrap) {
     std::vector<std::future<DriverListing>> listings;
     listings.reserve(drivers.size());
     for (const Registration& driver : drivers) {
-        listings.push_back(std::async(std::launch::async, list_driver,
-                                      Driver{.library = driver.library}, timeout_s,
-                                      simulated ? wrap : ""));
+        listings.push_back(
+            list_driver({.library = driver.library}, timeout_s, simulated ? wrap : "", idle));
     }
     Inventory inventory;
     std::set<std::string> seen;
@@ -129,7 +135,7 @@ Inventory take_inventory(double timeout_s, const std::string& wrap) {
     return inventory;
 }
 
-Inventory take_inventory(const Driver& driver, double timeout_s) {
+Inventory take_inventory(const Driver& driver, double timeout_s, IdleWorkers* idle) {
     const auto failed = [&](const std::string& cause) {
         return Inventory{{},
                          {{driver.name, fmt::format("the driver {} ({}) {}", driver.name,
@@ -138,7 +144,7 @@ Inventory take_inventory(const Driver& driver, double timeout_s) {
     };
     DriverListing listing;
     try {
-        listing = list_driver(driver, timeout_s, "");
+        listing = list_driver(driver, timeout_s, "", idle).get();
     } catch (const Refusal& failure) {
         const std::string cause = failure.what();
         if (cause.find(": " + driver.library + ": cannot open shared object file: No such") !=
@@ -173,7 +179,7 @@ std::vector<std::string> libraries_in_loader_order(const std::function<const Inv
     if (libraries.size() < 2) return libraries;
     const Inventory& inventory = list();
     if (!inventory.failures.empty()) return libraries;
-    const std::vector<Device> listed = list_driver({}, timeout_s, "").devices;
+    const std::vector<Device> listed = list_driver({}, timeout_s).get().devices;
     std::map<std::string, std::ptrdiff_t> places;
     for (const std::string& library : libraries) places[library] = std::ssize(listed);
     for (const auto& device : inventory.devices)

@@ -3,15 +3,16 @@
 
 #include "model/case.hpp"
 #include "model/device.hpp"
+#include "supervisor/idle_workers.hpp"
 
 namespace runner {
 
 /// A driver that crashes, hangs or fails is named among the failures and costs no other.
-/// Oclgrind, as the command `wrap`, takes the place of them all.
-Inventory take_inventory(double timeout_s, const std::string& wrap);
+/// Oclgrind, as the command `wrap`, takes the place of them all. Without `idle`, the workers end.
+Inventory take_inventory(double timeout_s, const std::string& wrap, IdleWorkers* idle = nullptr);
 
 /// The same for one named driver. Refuses a library that is not there.
-Inventory take_inventory(const Driver& driver, double timeout_s);
+Inventory take_inventory(const Driver& driver, double timeout_s, IdleWorkers* idle = nullptr);
 
 /// The libraries of the system's drivers, in the order in which the ICD loader lists their
 /// platforms.

@@ -14,11 +14,14 @@ struct Deadline {
     double spent_s = 0;
 };
 
+class IdleWorkers;
+
 /// The options of a run that are about its workers.
 struct WorkerOptions {
     /// A shell command. Under it, each case has a worker of its own, the terminal and no deadline.
     std::string wrap{};
-    std::string keep_builds{};  ///< A folder.
+    std::string keep_builds{};    ///< A folder.
+    IdleWorkers* idle = nullptr;  ///< Asked before a worker is started.
 };
 
 class Worker {

@@ -82,8 +82,10 @@ std::shared_ptr<const Workload> WorkerCatalog::plugin(const std::string& name_or
 const Inventory& WorkerCatalog::inventory(const Driver& driver) {
     const std::tuple key{driver.name, driver.library, driver.env};
     if (!inventories_.contains(key)) {
-        Inventory fresh = driver.name.empty() ? take_inventory(timeout_s_, wrap_)
-                                              : take_inventory(driver, timeout_s_);
+        // Two drivers of one device may not both be able to open it.
+        if (idle_ != nullptr) idle_->clear();
+        Inventory fresh = driver.name.empty() ? take_inventory(timeout_s_, wrap_, idle_)
+                                              : take_inventory(driver, timeout_s_, idle_);
         inventories_.emplace(key, std::move(fresh));
     }
     return inventories_.at(key);

@@ -6,6 +6,7 @@
 
 #include <map>
 #include <optional>
+#include "supervisor/idle_workers.hpp"
 
 namespace runner {
 
@@ -23,6 +24,8 @@ public:
     /// By name.
     const std::map<std::string, std::shared_ptr<const Workload>>& plugins();
     std::vector<std::string> exports(const Workload& plugin);
+    /// From now on, the workers of the latest inventory are left there.
+    void leave_workers_in(IdleWorkers& idle) { idle_ = &idle; }
 
 private:
     std::shared_ptr<const Workload> describe(const std::string& path);
@@ -33,6 +36,7 @@ private:
     Warn warn_;
     std::string wrap_;
     std::optional<WorkerProcess> worker_;
+    IdleWorkers* idle_ = nullptr;
     std::map<std::tuple<std::string, std::string, TextMap>, Inventory> inventories_;
     bool searched_ = false;
     std::map<std::string, std::shared_ptr<const Workload>> by_name_;

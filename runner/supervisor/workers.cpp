@@ -3,13 +3,16 @@
 #include "supervisor/worker_process.hpp"
 
 #include <algorithm>
+#include "supervisor/idle_workers.hpp"
 
 namespace runner {
 
 Workers::Workers(Warn warn, WorkerOptions options, Start start)
     : warn_{std::move(warn)}, options_{std::move(options)}, start_{std::move(start)} {
     if (start_) return;
-    start_ = [wrap = options_.wrap](const Driver& driver) {
+    start_ = [wrap = options_.wrap,
+              idle = options_.idle](const Driver& driver) -> std::unique_ptr<Worker> {
+        if (auto worker = idle == nullptr ? nullptr : idle->take(driver)) return worker;
         return std::make_unique<WorkerProcess>(driver, wrap);
     };
 }

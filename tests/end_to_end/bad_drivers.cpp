@@ -38,6 +38,15 @@ BOOST_AUTO_TEST_CASE(a_fault_in_a_case_names_the_call_and_the_error) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_driver_starts_once_and_what_it_then_prints_is_not_lost) {
+    write("c.yaml", "{plugin: transmission, size: 9, iterations: 1, fail_on_log: firmware}");
+    expect(0, "strace -f -e trace=execve -o calls runner c.yaml");
+    // One worker reads the plugins, and one lists the devices and then runs the case.
+    BOOST_TEST(expect(0, "grep -c /proc/self/exe calls").out == "2\n");
+    variables["FAKE_FAULT"] = "complains_at_start";
+    BOOST_TEST(ended(records("c.yaml").at(0), "error", "firmware is out of date"));
+}
+
 BOOST_AUTO_TEST_CASE(a_group_past_the_reported_limit_is_left_to_the_driver) {
     variables["FAKE_FAULT"] = "modest_limit";
     const Json all =
