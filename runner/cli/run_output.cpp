@@ -49,10 +49,10 @@ void print_run_as_text(const RunEnding& ending, const LastAttempts& records, boo
     print_failures(records, style, print_result);
     if (ending.comparison) print_result(comparison_text(*ending.comparison, style, true) + "\n");
 
+    print_tables(records, style, verbose, print_result);
     DeviceGrid grid;
     records.for_each([&](const Record& record) { grid.add(record); });
     print_result(grid.text(style));
-    print_tables(records, style, verbose, print_result);
     print_result(wrapped(unused_expectations_text(read_run_file(ending.folder)), 0, 2));
     print_summary(ending.folder, ending.judgement, ending.tally);
 }
