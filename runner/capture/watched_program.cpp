@@ -6,24 +6,39 @@
 
 namespace runner {
 
+namespace {
+
+/// With whole paths, since the program may change its working directory.
+std::string one_to_a_line(std::vector<std::string> libraries) {
+    for (std::string& library : libraries) {
+        if (library.find('/') != std::string::npos) library = fs::absolute(library);
+    }
+    return joined(libraries, "\n");
+}
+
+}  // namespace
+
 fs::path watching_library() {
     fs::path library = install_root() / "lib/clrunner" / watch::library_name;
     if (!is_file(library)) throw Refusal{"the installation lacks {}", library.string()};
     return library;
 }
 
-TextMap watching_variables(std::vector<std::string> libraries, bool are_asked_for,
+TextMap watching_variables(const std::vector<std::string>& libraries, bool are_asked_for,
                            const fs::path& room) {
-    // The program may change its working directory.
-    for (std::string& library : libraries) {
-        if (library.find('/') != std::string::npos) library = fs::absolute(library);
+    std::vector<std::string> in_vendors = libraries;
+    for (const std::string& named : split(environment("OCL_ICD_FILENAMES"), ":")) {
+        const auto found = std::ranges::find(in_vendors, named);
+        if (!are_asked_for && found != in_vendors.end()) in_vendors.erase(found);
     }
     for (const char* name : {"OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "OPENCL_VENDOR_PATH"})
         are_asked_for = are_asked_for || !environment(name).empty();
     using namespace watch::variable;
-    return {{"OCL_ICD_VENDORS", watching_library()},
+    return {{"OCL_ICD_VENDORS",
+             watching_library().parent_path().string() + mark_of_vendors + watch::library_name},
             {"OCL_ICD_FILENAMES", watching_library()},
-            {drivers, joined(libraries, "\n")},
+            {drivers, one_to_a_line(libraries)},
+            {vendor_drivers, one_to_a_line(in_vendors)},
             {own_vendors, are_asked_for ? "" : "1"},
             {folder, room},
             {kernels, ""},

@@ -111,22 +111,29 @@ void load_driver(const std::string& library) {
     }
 }
 
+std::string registered_libraries() {
+    Dl_info own{};
+    dladdr(reinterpret_cast<const void*>(&registered_libraries), &own);
+    const bool is_from_vendors = std::strstr(own.dli_fname, variable::mark_of_vendors) != nullptr;
+    return environment(is_from_vendors ? variable::vendor_drivers : variable::drivers);
+}
+
 /// One to a line. A loader under a prefix of its own, as conda's is, reads the vendors folder
 /// there.
 std::string libraries_to_load() {
     namespace fs = std::filesystem;
     Dl_info loader{};
     if (environment(variable::own_vendors).empty() || dladdr(drivers().in_loader, &loader) == 0)
-        return environment(variable::drivers);
+        return registered_libraries();
     std::error_code absent;
     const fs::path prefix = fs::canonical(loader.dli_fname, absent).parent_path().parent_path();
     const fs::directory_iterator entries{prefix / "etc/OpenCL/vendors", absent};
-    if (absent || prefix.empty()) return environment(variable::drivers);
+    if (absent || prefix.empty()) return registered_libraries();
     std::string libraries;
     for (const fs::path& file : std::set<fs::path>{begin(entries), end(entries)}) {
         // conda links the system's folder into its own.
         if (fs::equivalent(file, "/etc/OpenCL/vendors", absent))
-            libraries += environment(variable::drivers) + "\n";
+            libraries += registered_libraries() + "\n";
         std::string library;
         if (file.extension() == ".icd" && std::getline(std::ifstream{file}, library))
             libraries += library + "\n";

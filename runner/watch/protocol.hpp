@@ -27,6 +27,10 @@ inline constexpr const char* header_socket = "headers.socket";
 namespace variable {
 inline constexpr const char* folder = "CLRUNNER_WATCH_FOLDER";
 inline constexpr const char* drivers = "CLRUNNER_WATCH_DRIVERS";  ///< Libraries, one to a line.
+/// The same, for a loader that ignores OCL_ICD_FILENAMES, as ocl-icd does.
+inline constexpr const char* vendor_drivers = "CLRUNNER_WATCH_VENDOR_DRIVERS";
+/// In the library's path, where a loader has that from OCL_ICD_VENDORS.
+inline constexpr const char* mark_of_vendors = "/./";
 /// If not empty, a loader that has a vendors folder of its own gets that folder's drivers instead.
 inline constexpr const char* own_vendors = "CLRUNNER_WATCH_OWN_VENDORS";
 inline constexpr const char* kernels = "CLRUNNER_WATCH_KERNELS";  ///< Globs, one to a line.

@@ -34,6 +34,16 @@ struct ProfileSandbox : Sandbox {
 
 BOOST_FIXTURE_TEST_SUITE(profiling, ProfileSandbox)
 
+BOOST_AUTO_TEST_CASE(a_program_meets_no_driver_that_its_loader_ignores) {
+    fs::create_directory("none");
+    variables["OCL_ICD_FILENAMES"] = split(read_file("/etc/OpenCL/vendors/pocl.icd"), "\n").at(0);
+    variables["OCL_ICD_VENDORS"] = folder / "none";
+    const Ran alone = sh("./habits none 2");
+    for (const std::string tool : {"profile", "capture"})
+        BOOST_TEST(sh("runner " + tool + " --out " + tool + " -- ./habits none 2").out == alone.out,
+                   tool);
+}
+
 BOOST_AUTO_TEST_CASE(it_shows_where_the_time_went_and_leaves_results) {
     const Json record =
         profile("bash -c './habits twins 50; ./habits none 10'", "--trace trace.json");
