@@ -1,7 +1,10 @@
 // Independent chains of multiply-adds, with nothing else in the loop.
 //
 // TYPE is half, float, double or uint. A work-item has CHAINS vectors of LANES values. They start
-// as whole numbers below 128, so with a = b = 1 even a half stays exact through all STEPS.
+// as whole numbers below 128, so with a factor of 1 even a half stays exact through all STEPS.
+//
+// The factor is also what is added, since a GPU cannot fetch three doubles for every instruction.
+// Each lane loads its own, since NVIDIA's GPUs use only half their units on a repeated half.
 
 #define PASTE_NOW(a, b) a##b
 #define PASTE(a, b) PASTE_NOW(a, b)
@@ -46,12 +49,12 @@ int2 to_wholes(Value pair) {
     return (int2)(first, second);
 }
 
-#define MULTIPLY_ADD(x, a, b) asm("fma.rn.f16x2 %0, %0, %1, %2;" : "+r"(x) : "r"(a), "r"(b))
+#define MULTIPLY_ADD(x, a) asm("fma.rn.f16x2 %0, %0, %1, %1;" : "+r"(x) : "r"(a))
 #else
 typedef VECTOR(TYPE) Value;
 #define from_wholes PASTE(convert_, VECTOR(TYPE))
 #define to_wholes PASTE(convert_, VECTOR(int))
-#define MULTIPLY_ADD(x, a, b) x = x * a + b
+#define MULTIPLY_ADD(x, a) x = x * a + a
 #endif
 
 // A CPU has about eight multiply-adds in flight, each of which needs a chain of its own.
@@ -63,14 +66,13 @@ typedef VECTOR(TYPE) Value;
 #endif
 
 #define START(chain) Value x##chain = from_wholes(LOAD(own + chain * LANES));
-#define STEP(chain) MULTIPLY_ADD(x##chain, a, b);
+#define STEP(chain) MULTIPLY_ADD(x##chain, factor);
 #define ADD_UP(chain) sums += to_wholes(x##chain);
 #define FOUR_TIMES(code) code code code code
 
-kernel void multiply_add(global const int* starts, global int* results, int factor, int term) {
+kernel void multiply_add(global const int* starts, global int* results, global const int* factors) {
     global const int* own = starts + get_global_id(0) % 8;
-    const Value a = from_wholes((Wholes)factor);
-    const Value b = from_wholes((Wholes)term);
+    const Value factor = from_wholes(LOAD(factors));
     EACH_CHAIN(START)
     // On a GPU the loop's own instructions take the place of multiply-adds, so it has few rounds.
 #pragma unroll 1

@@ -53,6 +53,8 @@ public:
         for (std::size_t i = 0; i < starts_.size(); ++i)
             starts_[i] = random.at<std::uint32_t>(i) % start_limit;
         device_starts_ = context.upload(starts_);
+        ones_ = context.upload(std::vector<std::int32_t>(16, 1));
+        minus_ones_ = context.upload(std::vector<std::int32_t>(16, -1));
 
         const std::vector<Shape> shapes = shapes_for(context);
         const std::uint64_t tried = clr::divide_up(operations_, 8);
@@ -60,7 +62,7 @@ public:
         for (const Shape& shape : shapes) most_items = std::max(most_items, shape.items_for(tried));
         results_ = context.zeroed<std::uint32_t>(most_items);
         shape_ = shipped::fastest(context, shapes, [&](Shape& shape) {
-            launch(context, shape, shape.items_for(tried), 1, 1);
+            launch(context, shape, shape.items_for(tried), ones_);
         });
         context.choose(lanes, shape_.lanes);
         context.work_group_size({shape_.kernel}, shape_.group);
@@ -70,15 +72,15 @@ public:
     void run(clr::Context& context) {
         const clr::Work work{.items = results_.size() * shape_.operations_each(),
                              .unit = context[type] == "i32" ? "OP" : "FLOP"};
-        context.phase("kernel", work, [&] { launch(context, shape_, results_.size(), 1, 1); });
+        context.phase("kernel", work, [&] { launch(context, shape_, results_.size(), ones_); });
     }
 
     void verify(clr::Context& context) {
-        expect_results(context, "result", 1, 1);
+        expect_results(context, "result", 1);
         // The timed launch proves that each step is taken, and this one that a step multiplies.
         context.fill(results_, clr::poison_byte);
-        launch(context, shape_, results_.size(), -1, 3);
-        expect_results(context, "with the factor -1, result", -1, 3);
+        launch(context, shape_, results_.size(), minus_ones_);
+        expect_results(context, "with the factor -1, result", -1);
     }
 
 private:
@@ -126,19 +128,17 @@ private:
         return shapes;
     }
 
-    void launch(clr::Context& context, Shape& shape, std::uint64_t items, std::int32_t factor,
-                std::int32_t term) const {
-        context.launch(shape.kernel.bind(device_starts_, results_, factor, term), {items},
+    void launch(clr::Context& context, Shape& shape, std::uint64_t items,
+                const clr::Buffer<std::int32_t>& factors) const {
+        context.launch(shape.kernel.bind(device_starts_, results_, factors), {items},
                        {shape.group});
     }
 
-    void expect_results(clr::Context& context, const char* what, std::int32_t factor,
-                        std::int32_t term) const {
+    void expect_results(clr::Context& context, const char* what, std::int32_t factor) const {
         std::vector<std::uint32_t> ends = starts_;
         for (std::uint32_t& value : ends) {
             for (std::uint32_t step = 0; step < steps; ++step)
-                value =
-                    value * static_cast<std::uint32_t>(factor) + static_cast<std::uint32_t>(term);
+                value = (value + 1) * static_cast<std::uint32_t>(factor);
         }
         std::array<std::uint32_t, 8> sums{};
         for (std::size_t i = 0; i < sums.size(); ++i) {
@@ -152,6 +152,8 @@ private:
     std::vector<std::uint32_t> starts_;
     std::uint64_t operations_;
     clr::Buffer<std::uint32_t> device_starts_;
+    clr::Buffer<std::int32_t> ones_;
+    clr::Buffer<std::int32_t> minus_ones_;
     clr::Buffer<std::uint32_t> results_;
     Shape shape_{};
 };

@@ -50,7 +50,7 @@ BOOST_AUTO_TEST_CASE(arithmetic_that_is_left_out_is_wrong) {
     const char* file = "sheet/arithmetic.cl";
     BOOST_TEST(ended(broken(job, file, "s/step += 64/step += 128/"), "wrong", "result[0]"));
     BOOST_TEST(
-        ended(broken(job, file, "s/x = x . a + b/x = x + b/"), "wrong", "with the factor -1"));
+        ended(broken(job, file, "s/x = x . a + a/x = x + a/"), "wrong", "with the factor -1"));
 }
 
 BOOST_AUTO_TEST_CASE(memory_traffic_that_is_left_out_is_wrong) {
