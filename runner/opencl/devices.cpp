@@ -233,7 +233,7 @@ DriverListing list_devices(const std::string& library) {
     if (!library.empty()) listing.real_path = real_path_of(driver, library);
     // While the driver starts, since some are of 100 MB.
     const std::shared_future digest = std::async(std::launch::async, [path = listing.real_path] {
-                                          return is_file(path) ? digest_of_file(path) : "";
+                                          return is_file(path) ? cached_digest_of_file(path) : "";
                                       }).share();
     if (!library.empty() && platforms_offered(driver) == 0) return listing;
     const std::vector<cl::Platform> platforms = all_platforms();

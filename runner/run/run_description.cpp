@@ -103,7 +103,7 @@ std::string config_digest(const std::vector<Case>& cases, const RunFiles& files)
 RunInfo describe_run(const Matrix& matrix, RunFiles& files) {
     RunInfo info;
     info.runner_version = runner_version();
-    info.runner_digest = digest_of_file("/proc/self/exe");
+    info.runner_digest = cached_digest_of_file("/proc/self/exe");
     info.started = utc_now();
     info.host = {host_name(), operating_system(), processor_name(),
                  std::thread::hardware_concurrency(), total_memory_bytes()};

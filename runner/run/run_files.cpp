@@ -6,19 +6,11 @@
 #include "system/digest.hpp"
 #include "text/text.hpp"
 
-#include <sys/stat.h>
 #include "profile/originals.hpp"
 #include "system/process.hpp"
 
 namespace runner {
 namespace {
-
-std::string stamp_of(const fs::path& file) {
-    struct stat facts{};
-    if (stat(file.c_str(), &facts) != 0) return "";
-    return fmt::format("{} {} {} {}", facts.st_ino, facts.st_size, facts.st_ctim.tv_sec,
-                       facts.st_ctim.tv_nsec);
-}
 
 std::string readable(const Case& test_case, const std::string& input) {
     return test_case.job->inputs.contains(input) ? test_case.job->inputs.at(input) : input;

@@ -4,6 +4,7 @@
 #include "system/host.hpp"
 #include "system/memory.hpp"
 
+#include <sys/stat.h>
 #include <xxhash.h>
 #include <array>
 #include <vector>
@@ -11,6 +12,7 @@
 // Where the library has it, this picks the processor's widest vectors.
 #if defined(__x86_64__) && __has_include(<xxh_x86dispatch.h>)
 #include <xxh_x86dispatch.h>
+#include "system/output.hpp"
 #endif
 
 namespace runner {
@@ -51,6 +53,24 @@ std::string digest_of_file(const fs::path& path) {
         throw Refusal{"cannot read {}: {}", path.string(), system_error_text()};
     }
     return text.data();
+}
+
+std::string cached_digest_of_file(const fs::path& path) {
+    const std::string entry = "digests/" + digest_of(path.string());
+    const std::string stamp = stamp_of(path) + "\n";
+    const std::string known = read_cache(entry);
+    if (known.starts_with(stamp) && known.size() == stamp.size() + SHA1_DIGEST_STRING_LENGTH - 1)
+        return known.substr(stamp.size());
+    std::string digest = digest_of_file(path);
+    write_cache(entry, stamp + digest);
+    return digest;
+}
+
+std::string stamp_of(const fs::path& file) {
+    struct stat facts{};
+    if (stat(file.c_str(), &facts) != 0) return "";
+    return fmt::format("{} {} {} {}", facts.st_ino, facts.st_size, facts.st_ctim.tv_sec,
+                       facts.st_ctim.tv_nsec);
 }
 
 }  // namespace runner

@@ -34,5 +34,9 @@ std::uint64_t quick_hash(std::span<const std::byte> bytes, std::uint64_t so_far 
 
 /// Of a file of any size.
 std::string digest_of_file(const fs::path& path);
+/// The same, but kept in the user's cache until the file changes. A driver can take half a second.
+std::string cached_digest_of_file(const fs::path& path);
+/// It changes whenever the file does, and takes no reading. "" if there is no such file.
+std::string stamp_of(const fs::path& file);
 
 }  // namespace runner

@@ -47,6 +47,17 @@ BOOST_AUTO_TEST_CASE(a_driver_starts_once_and_what_it_then_prints_is_not_lost) {
     BOOST_TEST(ended(records("c.yaml").at(0), "error", "firmware is out of date"));
 }
 
+BOOST_AUTO_TEST_CASE(a_driver_that_changes_in_place_gets_another_digest) {
+    fs::copy(std::exchange(variables["OCL_ICD_VENDORS"], folder / "own.so"), "own.so");
+    for (const char* ending : {"a", "", "b"}) {
+        const std::string digest =
+            expect(0, fmt::format("printf '{}' >>own.so; sha1sum own.so", ending))
+                .out.substr(0, 40);
+        BOOST_TEST(record_of("{plugin: transmission, size: 9}")["device"]["library_digest"] ==
+                   digest);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_group_past_the_reported_limit_is_left_to_the_driver) {
     variables["FAKE_FAULT"] = "modest_limit";
     const Json all =
