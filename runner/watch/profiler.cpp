@@ -144,8 +144,7 @@ std::uint32_t Profiler::kernel_index(cl_command_queue queue, cl_kernel kernel) {
         driver.clGetKernelWorkGroupInfo(kernel, device, query, sizeof(bytes), &bytes, nullptr);
         return bytes;
     };
-    // NVIDIA's driver adds a byte to every kernel's local memory.
-    const std::pair memory{ask(CL_KERNEL_LOCAL_MEM_SIZE) / 2 * 2, ask(CL_KERNEL_PRIVATE_MEM_SIZE)};
+    const std::pair memory{ask(CL_KERNEL_LOCAL_MEM_SIZE), ask(CL_KERNEL_PRIVATE_MEM_SIZE)};
     lock.lock();
     // The last place that there is room for takes all further kernels.
     const auto count = static_cast<std::uint32_t>(totals_->kernels);
