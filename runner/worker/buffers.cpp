@@ -187,9 +187,17 @@ void Buffers::note_argument(cl_kernel kernel, cl_uint index, cl_mem buffer) {
         entry->argument = {cl::Kernel{kernel, true}, index};
 }
 
-void Buffers::set_through_buffer(const DeviceMemory& memory,
+void Buffers::set_through_buffer(const DeviceMemory& memory, std::span<const std::byte> pattern,
                                  const std::function<void(const DeviceMemory&)>& set) {
     if (!memory.image) return set(memory);
+    // NVIDIA's driver copies a buffer to only the first of an array of lines.
+    if (session_->device().is_nvidia() &&
+        static_cast<ImageKind>(memory.image.type) == ImageKind::array_of_lines) {
+        std::vector<std::byte>& all = find(memory)->host_pixels[{pattern.begin(), pattern.end()}];
+        while (all.size() < memory.image.bytes())
+            all.push_back(pattern[all.size() % pattern.size()]);
+        return enqueue_write(*timeline_, memory, 0, all);
+    }
     // clEnqueueFillImage would convert the value, and lose the bits of some.
     cl::Buffer& pixels = find(memory)->pixels;
     if (pixels() == nullptr)
@@ -205,7 +213,7 @@ void Buffers::fill(const DeviceMemory& buffer, std::uint64_t bytes,
     std::vector<std::byte> pattern;
     while (pattern.size() < std::uint64_t{1} << std::countr_zero(bytes | offset | widest))
         pattern.insert(pattern.end(), value.begin(), value.end());
-    set_through_buffer(buffer, [&](const DeviceMemory& to) {
+    set_through_buffer(buffer, pattern, [&](const DeviceMemory& to) {
         enqueue_fill(*timeline_, to, bytes, pattern, offset);
     });
 }
@@ -227,7 +235,7 @@ void Buffers::set_all(Entry& entry, Poison contents) {
     }
     if (contents.byte) return fill(buffer, bytes, {&*contents.byte, 1});
     const std::span pattern = poison::varied_bytes(bytes);
-    set_through_buffer(buffer, [&](const DeviceMemory& to) {
+    set_through_buffer(buffer, pattern, [&](const DeviceMemory& to) {
         enqueue_write(*timeline_, to, 0, pattern);
         for (std::uint64_t done = pattern.size(), piece = done; done < bytes; done += piece) {
             // A CPU reads a short source from its cache.

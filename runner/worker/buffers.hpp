@@ -94,6 +94,8 @@ private:
         std::shared_ptr<cl::Buffer> parking{};  ///< Of state. It is made when it is first needed.
 
         cl::Buffer pixels{};  ///< Of an image, which is filled by way of this. Likewise.
+        /// Or else from these, by the pattern that they repeat.
+        std::map<std::vector<std::byte>, std::vector<std::byte>> host_pixels{};
 
         [[nodiscard]] GuardedBuffer& memory() const { return pooled->memory; }
     };
@@ -107,8 +109,9 @@ private:
     /// Puts another case's state by, and this case's in its place.
     void claim(const Entry& entry);
     Entry* find(const DeviceMemory& buffer);
-    /// Has `set` write the memory, or for an image a buffer that is then copied to it.
-    void set_through_buffer(const DeviceMemory& memory,
+    /// Has `set` repeat the pattern in the memory, or for an image in a buffer that is then copied
+    /// to it.
+    void set_through_buffer(const DeviceMemory& memory, std::span<const std::byte> pattern,
                             const std::function<void(const DeviceMemory&)>& set);
     void set_all(Entry& entry, Poison contents);
     [[nodiscard]] std::string title(const Entry& entry) const;
