@@ -30,7 +30,7 @@ public:
           kernel_{context.kernel(variant_ + ".cl",
                                  variant_ == "per_level" ? "hash_level" : "hash_subtrees",
                                  defines(context))},
-          group_{context.work_group_size({kernel_}, variant_ == "simd" ? 1 : 256)},
+          group_{context.work_group_size({kernel_}, usual_group(context))},
           compute_units_{context.compute_units()} {}
 
     /// Up to the level of `narrowest` nodes, or further.
@@ -66,6 +66,14 @@ private:
         return wide ? "LANES=16" : "LANES=8";
     }
 
+    /// On an H100, trees of a middling size are built soonest by one large group on each compute
+    /// unit.
+    [[nodiscard]] std::uint64_t usual_group(const clr::Context& context) const {
+        if (variant_ == "simd") return 1;
+        const bool is_middling = context.size() >= 1U << 17U && context.size() <= 1U << 20U;
+        return variant_ == "fused" && context.nvidia_generation() > 0 && is_middling ? 512 : 256;
+    }
+
     static Climb climb_between(std::uint64_t first_width, std::uint64_t last_width) {
         return {static_cast<std::uint32_t>(first_width),
                 static_cast<std::uint32_t>(std::bit_width(first_width / last_width))};
@@ -73,10 +81,12 @@ private:
 
     [[nodiscard]] Climb fused_climb(std::uint64_t count) const {
         const std::uint64_t items = std::bit_ceil(group_);
-        // While there is work for many rounds of groups, no item is ever idle.
-        if (count > 16 * items * compute_units_) return climb_between(8 * items, items);
+        // While there is work for many rounds of groups, hardly an item is ever idle.
+        if (count > 32 * items * compute_units_)
+            return climb_between(4 * items, clr::divide_up(items, 2));
         // Nearer the root, a launch costs more than idle items do.
-        const std::uint64_t spread = std::bit_ceil(clr::divide_up(count, 4 * compute_units_));
+        const std::uint64_t spread =
+            std::bit_ceil(clr::divide_up(count, (items > 256 ? 1 : 4) * compute_units_));
         return climb_between(std::min(count, std::max(spread, items)), 1);
     }
 
