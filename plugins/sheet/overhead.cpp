@@ -85,7 +85,9 @@ private:
         context.phase("queued", work, [&] {
             for (std::uint32_t i = 0; i < repetitions; ++i) context.launch(kernel_, {1}, {1});
         });
-        count_ += repetitions;
+        context.phase("alone", {.items = 1, .unit = "launches"},
+                      [&] { context.launch(kernel_, {1}, {1}); });
+        count_ += repetitions + 1;
     }
 
     void time_start(clr::Context& context) {

@@ -134,9 +134,11 @@ std::optional<NearestRoof> Record::nearest_roof(const Phase& timed) const {
     if (!roofs || roofs->flop_per_s <= 0 || share_of_peak(timed) <= 0) return std::nullopt;
     double launches = 0;
     for (const auto& [kernel, facts] : kernels) launches += static_cast<double>(facts.launches);
+    const double if_empty_ns =
+        roofs->first_launch_ns + std::max(launches - 1, 0.0) * roofs->launch_ns;
     return std::ranges::max({NearestRoof{Bound::memory, share_of_peak(timed)},
                              {Bound::arithmetic, timed.items_per_s() / roofs->flop_per_s},
-                             {Bound::launch, launches * roofs->launch_ns / timed.median_ns}},
+                             {Bound::launch, if_empty_ns / timed.median_ns}},
                             {}, &NearestRoof::share);
 }
 

@@ -84,6 +84,8 @@ struct Roofs {
     std::string precision;  ///< Of the arithmetic: f32 or f64.
     double flop_per_s = 0;
     double launch_ns = 0;  ///< Of each in a row of empty launches.
+    /// Of one alone. It can be far less, since no gap between launches is in it.
+    double first_launch_ns = 0;
 };
 
 enum class Bound : std::uint8_t { memory, arithmetic, launch };

@@ -81,7 +81,8 @@ std::string roof_text(const Record& record, const NearestRoof& roof) {
     std::string limit = rate_text(record.device.peak_bytes_per_s, "B/s");
     if (roof.bound == Bound::arithmetic)
         limit = rate_text(roofs.flop_per_s, "FLOP/s") + " in " + roofs.precision;
-    if (roof.bound == Bound::launch) limit = time_text(roofs.launch_ns) + " a launch";
+    if (roof.bound == Bound::launch)
+        limit = time_text(roof.share * record.phase("kernel")->median_ns) + " if empty";
     return fmt::format("{}-bound, at {:.0f}% of that roof ({})", name_of(roof.bound),
                        100 * roof.share, limit);
 }

@@ -29,19 +29,23 @@ bool computes_in_doubles(const Case& test_case, const Record& record) {
 
 std::optional<Roofs> RoofMeter::roofs_for(const Case& test_case, const Record& record) {
     const std::string precision = computes_in_doubles(test_case, record) ? "f64" : "f32";
-    const double flop_per_s =
-        items_per_s(test_case, "sheet_arithmetic", 1U << 30U, {{"type", precision}}, "kernel");
-    if (flop_per_s == 0) return std::nullopt;
-    const double launches_per_s = items_per_s(test_case, "sheet_overhead", 4096,
-                                              {{"call", std::string{"launches"}}}, "queued");
-    if (launches_per_s == 0) return std::nullopt;
-    return Roofs{precision, std::round(flop_per_s), std::round(1e9 / launches_per_s)};
+    const Rates& arithmetic =
+        rates_of(test_case, "sheet_arithmetic", 1U << 30U, {{"type", precision}});
+    if (!arithmetic.contains("kernel")) return std::nullopt;
+    const Rates& launches =
+        rates_of(test_case, "sheet_overhead", 4096, {{"call", std::string{"launches"}}});
+    if (!launches.contains("queued")) return std::nullopt;
+    // One launch can be too short for a coarse clock.
+    return Roofs{precision, std::round(arithmetic.at("kernel")),
+                 std::round(1e9 / launches.at("queued")),
+                 launches.contains("alone") ? std::round(1e9 / launches.at("alone")) : 0};
 }
 
-double RoofMeter::items_per_s(const Case& beside, const std::string& plugin, std::uint64_t size,
-                              const Values& params, const char* phase) {
-    const auto [entry, fresh] = measured_.try_emplace({beside.device->label, params}, 0);
-    if (!fresh) return entry->second;
+const RoofMeter::Rates& RoofMeter::rates_of(const Case& beside, const std::string& plugin,
+                                            std::uint64_t size, const Values& params) {
+    const auto [entry, fresh] = measured_.try_emplace({beside.device->label, params});
+    Rates& rates = entry->second;
+    if (!fresh) return rates;
 
     Task task{};
     task.workload = PluginFile{(shipped_plugin_folder() / (plugin + ".so")).string()};
@@ -59,18 +63,19 @@ double RoofMeter::items_per_s(const Case& beside, const std::string& plugin, std
                 reply = worker->ask(request, Sampling{reply.handle, 8}, timeout_s).get<Reply>();
         }
         for (const Phase& timed : reply.outcome.phases) {
-            if (timed.name == phase && timed.min_ns > 0)
-                return entry->second = static_cast<double>(timed.items) * 1e9 / timed.min_ns;
+            if (timed.min_ns > 0)
+                rates[timed.name] = static_cast<double>(timed.items) * 1e9 / timed.min_ns;
         }
+        if (!rates.empty()) return rates;
         fault = reply.outcome.reason;
     } catch (const Interrupted&) {
         // The case that wanted them has been measured, and must still be stored.
-        return 0;
+        return rates;
     } catch (const CaseFailure& failure) {
         fault = failure.reason;
     }
     warn_(fmt::format("the roofs of {} were not measured: {}", task.device.label, fault));
-    return 0;
+    return rates;
 }
 
 }  // namespace runner

@@ -20,13 +20,15 @@ public:
     std::optional<Roofs> roofs_for(const Case& test_case, const Record& record);
 
 private:
-    /// Of a phase of the plugin, at its best; 0 if the case does not pass.
-    double items_per_s(const Case& beside, const std::string& plugin, std::uint64_t size,
-                       const Values& params, const char* phase);
+    using Rates = std::map<std::string, double>;
+
+    /// The items per second of the plugin's phases, at their best; none if the case does not pass.
+    const Rates& rates_of(const Case& beside, const std::string& plugin, std::uint64_t size,
+                          const Values& params);
 
     Workers* workers_;
     Warn warn_;
-    std::map<std::pair<std::string, Values>, double> measured_;  ///< By device and params.
+    std::map<std::pair<std::string, Values>, Rates> measured_;  ///< By device and params.
 };
 
 }  // namespace runner

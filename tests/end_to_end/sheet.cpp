@@ -111,6 +111,18 @@ workload:
     BOOST_TEST(!contains(records("a.yaml --no-peak").dump(), "bound"));
 }
 
+BOOST_AUTO_TEST_CASE(one_launch_is_not_held_against_the_gaps_between_many) {
+    const Json record = expect(0, "runner saxpy --set size=64 --set iterations=2 --peak --json")
+                            .json()["results"]
+                            .at(0);
+    const Json& kernel = record["phases"]["kernel"];
+    BOOST_TEST(kernel["bound"] == "launch");
+    BOOST_TEST(
+        kernel["share_of_roof"].get<double>() ==
+            record["roofs"]["first_launch_ns"].get<double>() / kernel["median_ns"].get<double>(),
+        boost::test_tools::tolerance(1e-6));
+}
+
 BOOST_AUTO_TEST_CASE(devices_list_their_extensions_and_limits) {
     BOOST_TEST(mentions(expect(0, "runner devices --verbose").out, "cl_khr_fp64",
                         "CL_DEVICE_MAX_WORK_ITEM_SIZES[2]", "CL_DEVICE_MAX_CONSTANT_ARGS"));
