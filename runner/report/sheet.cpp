@@ -124,6 +124,7 @@ std::vector<MemoryLevel> memory_levels(const std::map<std::uint64_t, double>& la
     std::vector<MemoryLevel> levels;
     std::vector<double> plateau;
     double before_ns = 0;
+    std::uint64_t last_bytes = 0;
     for (const auto& [bytes, latency_ns] : latencies_ns) {
         const double smaller_ns = std::exchange(before_ns, latency_ns);
         const double next_from_ns = levels.empty() ? 0 : next_level * levels.back().latency_ns;
@@ -134,11 +135,15 @@ std::vector<MemoryLevel> memory_levels(const std::map<std::uint64_t, double>& la
             plateau = {smaller_ns};
         }
         plateau.push_back(latency_ns);
-        levels.back().bytes = bytes;
         levels.back().latency_ns = median(plateau);
+        last_bytes = bytes;
+        // A working set that is well above the plateau has begun to spill out of the level.
+        if (latency_ns < flat * levels.back().latency_ns || levels.back().bytes == 0)
+            levels.back().bytes = bytes;
     }
     constexpr std::uint64_t larger_than_caches = 512U << 20U;
-    if (!levels.empty() && levels.back().bytes >= larger_than_caches) levels.back().name = "memory";
+    if (last_bytes >= larger_than_caches)
+        levels.back() = {"memory", last_bytes, levels.back().latency_ns};
     return levels;
 }
 

@@ -31,6 +31,11 @@ BOOST_AUTO_TEST_CASE(plateaus_are_levels_and_the_slopes_between_them_are_not) {
                           342, 342}) == "level 1 128KiB, level 2 32MiB, memory 1GiB");
 }
 
+BOOST_AUTO_TEST_CASE(a_level_is_not_said_to_hold_what_spills_out_of_it) {
+    // A Xeon whose first level has 48 KiB.
+    BOOST_TEST(levels_of({2.8, 2.8, 2.9, 5.3, 7.2, 7.4, 8, 8.6}) == "level 1 32KiB, level 2 1MiB");
+}
+
 BOOST_AUTO_TEST_CASE(a_short_curve_claims_no_memory) {
     BOOST_TEST(levels_of({1, 1, 1, 3, 3}) == "level 1 32KiB, level 2 128KiB");
     BOOST_TEST(levels_of({1}) == "");
