@@ -30,7 +30,7 @@ public:
           kernel_{context.kernel(variant_ + ".cl",
                                  variant_ == "per_level" ? "hash_level" : "hash_subtrees",
                                  defines(context))},
-          group_{context.work_group_size({kernel_}, usual_group(context))},
+          group_{choose_group(context)},
           compute_units_{context.compute_units()} {}
 
     /// Up to the level of `narrowest` nodes, or further.
@@ -66,12 +66,17 @@ private:
         return wide ? "LANES=16" : "LANES=8";
     }
 
-    /// On an H100, trees of a middling size are built soonest by one large group on each compute
-    /// unit.
-    [[nodiscard]] std::uint64_t usual_group(const clr::Context& context) const {
-        if (variant_ == "simd") return 1;
+    std::uint64_t choose_group(clr::Context& context) const {
+        const std::uint64_t usual =
+            context.work_group_size({kernel_}, variant_ == "simd" ? 1 : 256);
+        // On an H100, trees of a middling size are built soonest by one large group on each compute
+        // unit. NVIDIA's driver reports a limit of 256 for every kernel, and runs larger groups.
         const bool is_middling = context.size() >= 1U << 17U && context.size() <= 1U << 20U;
-        return variant_ == "fused" && context.nvidia_generation() > 0 && is_middling ? 512 : 256;
+        const bool is_free = kernel_.handle().getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(
+                                 context.device())[0] == 0;
+        return variant_ == "fused" && context.nvidia_generation() > 0 && is_middling && is_free
+                   ? context.choose(clr::work_group_size, 512)
+                   : usual;
     }
 
     static Climb climb_between(std::uint64_t first_width, std::uint64_t last_width) {
