@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/ranges.h>
 #include "capture/c_text.hpp"
 #include "capture/folding.hpp"
 #include "capture/names.hpp"
@@ -12,6 +11,8 @@
 #include "system/output.hpp"
 #include "system/secrets.hpp"
 #include "text/text.hpp"
+
+#include <fmt/ranges.h>
 
 namespace runner {
 namespace {

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
-#include <fnmatch.h>
 #include "text/text.hpp"
 #include "text/units.hpp"
+
+#include <fnmatch.h>
 
 namespace runner {
 namespace {

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include <functional>
 #include "text/text.hpp"
+
+#include <functional>
 
 namespace runner {
 namespace {

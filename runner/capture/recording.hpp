@@ -6,14 +6,15 @@
 #include <string>
 #include <vector>
 
-#include <cstring>
-#include <set>
 #include "described/differences.hpp"
 #include "model/description.hpp"
 #include "model/signature.hpp"
 #include "model/value.hpp"
 #include "system/files.hpp"
 #include "watch/protocol.hpp"
+
+#include <cstring>
+#include <set>
 
 namespace runner {
 

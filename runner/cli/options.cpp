@@ -1,12 +1,12 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "config/named_drivers.hpp"
 #include "config/shipped_configs.hpp"
 #include "text/numbers.hpp"
 #include "text/text.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include "config/named_drivers.hpp"
 
 namespace runner {
 

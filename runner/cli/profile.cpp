@@ -10,11 +10,11 @@
 #include "supervisor/remote_case.hpp"
 #include "supervisor/used_devices.hpp"
 #include "system/backtrace.hpp"
+#include "system/secrets.hpp"
 #include "text/numbers.hpp"
 #include "text/text.hpp"
 
 #include <unistd.h>
-#include "system/secrets.hpp"
 
 namespace runner {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "cli/console.hpp"
 #include "report/comparison_text.hpp"
+#include "report/device_grid.hpp"
 #include "report/formats.hpp"
 #include "report/history_text.hpp"
 #include "report/table.hpp"
@@ -10,7 +11,6 @@
 
 #include <fmt/core.h>
 #include <unistd.h>
-#include "report/device_grid.hpp"
 
 namespace runner {
 namespace {

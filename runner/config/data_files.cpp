@@ -1,6 +1,7 @@
 #include "config/data_files.hpp"
 
 #include "model/failure.hpp"
+#include "programs/edits.hpp"
 #include "system/output.hpp"
 
 #include <fcntl.h>
@@ -9,7 +10,6 @@
 
 #include <map>
 #include <set>
-#include "programs/edits.hpp"
 
 namespace runner {
 namespace {

@@ -2,10 +2,10 @@
 
 #include "config/values.hpp"
 #include "formula/tokens.hpp"
+#include "programs/build_options.hpp"
 #include "text/text.hpp"
 
 #include <algorithm>
-#include "programs/build_options.hpp"
 
 namespace runner {
 

@@ -5,12 +5,12 @@
 #include "config/description_parts.hpp"
 #include "config/values.hpp"
 #include "model/case.hpp"
+#include "model/images.hpp"
+#include "system/host.hpp"
 #include "text/text.hpp"
 
 #include <algorithm>
 #include <set>
-#include "model/images.hpp"
-#include "system/host.hpp"
 
 namespace runner {
 namespace {

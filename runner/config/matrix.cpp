@@ -5,10 +5,13 @@
 #include "config/config_files.hpp"
 #include "config/data_files.hpp"
 #include "config/described_job.hpp"
+#include "config/description_reader.hpp"
+#include "config/edits_check.hpp"
 #include "config/expectations.hpp"
 #include "config/job_devices.hpp"
 #include "config/limits.hpp"
 #include "config/named_drivers.hpp"
+#include "config/program_job.hpp"
 #include "config/swept_params.hpp"
 #include "config/tune_reader.hpp"
 #include "config/values.hpp"
@@ -18,9 +21,6 @@
 
 #include <algorithm>
 #include <set>
-#include "config/description_reader.hpp"
-#include "config/edits_check.hpp"
-#include "config/program_job.hpp"
 
 namespace runner {
 namespace {

@@ -1,12 +1,12 @@
 #include "config/named_drivers.hpp"
 
+#include "config/limits.hpp"
 #include "config/values.hpp"
+#include "config/yaml.hpp"
 #include "system/host.hpp"
 #include "text/text.hpp"
 
 #include <algorithm>
-#include "config/limits.hpp"
-#include "config/yaml.hpp"
 
 namespace runner {
 namespace {

@@ -6,11 +6,11 @@
 #include "described/names_used.hpp"
 #include "formula/syntax.hpp"
 #include "programs/build_options.hpp"
+#include "programs/launch_programs.hpp"
 #include "programs/source.hpp"
 #include "text/text.hpp"
 
 #include <algorithm>
-#include "programs/launch_programs.hpp"
 
 namespace runner {
 namespace {

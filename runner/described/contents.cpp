@@ -1,12 +1,12 @@
 #include "described/contents.hpp"
 
+#include "described/png.hpp"
 #include "formula/syntax.hpp"
 #include "text/text.hpp"
 #include "text/units.hpp"
 
 #include <cmath>
 #include <cstring>
-#include "described/png.hpp"
 
 namespace runner {
 namespace {

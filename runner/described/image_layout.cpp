@@ -1,8 +1,9 @@
 #include "described/image_layout.hpp"
 
-#include <fmt/ranges.h>
 #include "described/png.hpp"
 #include "text/text.hpp"
+
+#include <fmt/ranges.h>
 
 namespace runner {
 namespace {

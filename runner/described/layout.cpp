@@ -1,12 +1,12 @@
 #include "described/layout.hpp"
 
+#include "described/image_layout.hpp"
+#include "described/png.hpp"
 #include "described/typed_formula.hpp"
 #include "text/text.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include "described/image_layout.hpp"
-#include "described/png.hpp"
 
 namespace runner {
 namespace {

@@ -3,12 +3,12 @@
 
 #include "described/struct_type.hpp"
 #include "model/description.hpp"
+#include "model/images.hpp"
 #include "model/value.hpp"
 
 #include <memory>
 #include <string>
 #include <vector>
-#include "model/images.hpp"
 
 namespace runner {
 

@@ -3,9 +3,9 @@
 
 #include "described/arguments.hpp"
 #include "described/contents.hpp"
+#include "described/image_layout.hpp"
 
 #include <array>
-#include "described/image_layout.hpp"
 
 namespace runner {
 

@@ -1,13 +1,13 @@
 
+#include "experiments/simulation.hpp"
 #include "config/named_drivers.hpp"
 #include "described/layout.hpp"
+#include "experiments/single.hpp"
 #include "supervisor/drivers.hpp"
 #include "text/text.hpp"
 #include "text/units.hpp"
 
 #include <algorithm>
-#include "experiments/simulation.hpp"
-#include "experiments/single.hpp"
 
 namespace runner {
 namespace {

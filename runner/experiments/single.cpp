@@ -1,12 +1,12 @@
 #include "experiments/single.hpp"
 
+#include "experiments/differential.hpp"
 #include "stats/summary.hpp"
 #include "supervisor/oclgrind.hpp"
 #include "supervisor/remote_case.hpp"
 #include "system/interrupt.hpp"
 
 #include <algorithm>
-#include "experiments/differential.hpp"
 
 namespace runner {
 namespace {

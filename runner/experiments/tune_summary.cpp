@@ -99,11 +99,12 @@ std::string best_job(const Case& winner, const TunedValues& values) {
     if (!conditions.empty()) add("where", conditions);
     Values params = winner.params;
     std::erase_if(params, [&](const auto& param) {
-        const bool unused = workload.description() &&
-                            !names_used(*workload.description()).all.contains(param.first) &&
-                            std::ranges::none_of(conditions, [&](const std::string& text) {
-                                return text.find(param.first) != std::string::npos;
-                            });
+        const bool unused =
+            workload.description() &&
+            !names_used(*workload.description()).all.contains(param.first) &&
+            std::ranges::none_of(conditions, [&](const std::string& text) {
+                return names_behind(Written{text}, *workload.description()).contains(param.first);
+            });
         return unused || workload.parameter(param.first)->type == ParameterType::output;
     });
     if (workload.description() && checks_against_itself(*workload.description()) &&

@@ -1,12 +1,12 @@
 #include "experiments/versus.hpp"
 
+#include "experiments/differential.hpp"
 #include "experiments/single.hpp"
 #include "experiments/turns.hpp"
 #include "stats/summary.hpp"
 
 #include <algorithm>
 #include <numeric>
-#include "experiments/differential.hpp"
 
 namespace runner {
 namespace {

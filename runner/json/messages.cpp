@@ -57,7 +57,7 @@ DEFINE_JSON(Signature, ALWAYS(kernel, parameters, required_group))
 DEFINE_JSON(Sabotage, ALWAYS(damage, kernel))
 DEFINE_JSON(Comparing, ALWAYS(role, path))
 DEFINE_JSON(Task, ALWAYS(workload, device, size, params, settings, keep_builds, reference_params,
-                         inputs, is_trial, agreeing_trials, sabotage, comparing))
+                         inputs, is_trial, agreeing_trials, sabotage, comparing, scratch))
 DEFINE_JSON(Planned, ALWAYS(size, device_bytes) IF_SET(refusal))
 DEFINE_JSON(Sampling, ALWAYS(handle, count, seconds, timed))
 DEFINE_JSON(Reply, ALWAYS(handle, ended, outcome, harmless, backtrace, shared_bytes))

@@ -1,5 +1,6 @@
 #include "judge/comparison.hpp"
 
+#include "judge/moved_kernels.hpp"
 #include "judge/phase_verdicts.hpp"
 #include "model/circumstances.hpp"
 #include "results/groups.hpp"
@@ -11,7 +12,6 @@
 #include <cmath>
 #include <unordered_map>
 #include <unordered_set>
-#include "judge/moved_kernels.hpp"
 
 namespace runner {
 namespace {
@@ -61,7 +61,7 @@ std::vector<std::string> other_differences(const Record& before, const Record& n
          changes_between(circumstances_of(before), circumstances_of(now)))
         lines.push_back((now.tune ? now.id : job) + " " + change);
     if (now.status == before.status && std::abs(now.core_wait - before.core_wait) > noticeable_wait)
-        lines.push_back(fmt::format("other work took {} of the host's cores",
+        lines.push_back(fmt::format("during some cases, other work took {} of the host's cores",
                                     now.core_wait > before.core_wait ? "more" : "less"));
     return lines;
 }

@@ -1,12 +1,12 @@
 // A folder of results folders as one table: each case on each night.
 #pragma once
 
+#include "judge/moved_kernels.hpp"
 #include "results/accepted.hpp"
 #include "results/run_folders.hpp"
 
 #include <cmath>
 #include <mutex>
-#include "judge/moved_kernels.hpp"
 
 namespace runner {
 

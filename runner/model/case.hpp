@@ -4,6 +4,7 @@
 #include "model/device.hpp"
 #include "model/expectation.hpp"
 #include "model/settings.hpp"
+#include "model/trusted.hpp"
 #include "model/tuning.hpp"
 #include "model/workload.hpp"
 
@@ -12,7 +13,6 @@
 #include <set>
 #include <string>
 #include <vector>
-#include "model/trusted.hpp"
 
 namespace runner {
 

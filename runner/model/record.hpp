@@ -3,6 +3,7 @@
 
 #include "model/case.hpp"
 #include "model/failure.hpp"
+#include "model/profile.hpp"
 #include "model/telemetry.hpp"
 
 #include <cmath>
@@ -10,7 +11,6 @@
 #include <optional>
 #include <string>
 #include <vector>
-#include "model/profile.hpp"
 
 namespace runner {
 

@@ -50,6 +50,8 @@ struct Task {
     std::uint64_t agreeing_trials = 0;  ///< As in `Case`.
     Sabotage sabotage{};
     Comparing comparing{};
+    /// For a program: a folder that the supervisor removes, even if it has to kill the worker.
+    std::string scratch{};
 };
 
 inline Task task_for(const Case& test_case) {

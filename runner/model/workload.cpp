@@ -1,8 +1,9 @@
 #include "model/workload.hpp"
 
+#include "text/text.hpp"
+
 #include <algorithm>
 #include <filesystem>
-#include "text/text.hpp"
 
 namespace runner {
 

@@ -1,6 +1,7 @@
 // Builds programs for one device, by the route that a case asks for, and keeps them.
 #pragma once
 
+#include "model/description.hpp"
 #include "model/device.hpp"
 #include "model/failure.hpp"
 #include "model/signature.hpp"
@@ -14,7 +15,6 @@
 #include <map>
 #include <memory>
 #include <string>
-#include "model/description.hpp"
 
 namespace runner {
 

@@ -1,13 +1,13 @@
 #include "opencl/guarded_buffer.hpp"
 
 #include "opencl/transfers.hpp"
+#include "opencl/watcher.hpp"
 
 #include <dlfcn.h>
 #include <clrunner/random.hpp>
 
 #include <cstring>
 #include <map>
-#include "opencl/watcher.hpp"
 
 namespace runner {
 namespace {

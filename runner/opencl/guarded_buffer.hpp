@@ -1,13 +1,13 @@
 // A device buffer between two guards: stretches of known bytes that show a stray write.
 #pragma once
 
+#include "opencl/device_memory.hpp"
 #include "opencl/timeline.hpp"
 
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
-#include "opencl/device_memory.hpp"
 
 namespace runner {
 

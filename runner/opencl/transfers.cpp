@@ -1,9 +1,10 @@
 #include "opencl/transfers.hpp"
 
-#include <algorithm>
-#include <cstring>
 #include "opencl/watcher.hpp"
 #include "system/memory.hpp"
+
+#include <algorithm>
+#include <cstring>
 
 namespace runner {
 namespace {

@@ -2,12 +2,12 @@
 // box. None waits for its command to end, unless the host has to carry the bytes.
 #pragma once
 
+#include "model/device.hpp"
+#include "opencl/device_memory.hpp"
 #include "opencl/timeline.hpp"
 
 #include <cstdint>
 #include <span>
-#include "model/device.hpp"
-#include "opencl/device_memory.hpp"
 
 namespace runner {
 

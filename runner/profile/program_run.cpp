@@ -78,7 +78,7 @@ void read_processes(std::vector<Recording>& processes, double wall_ns, ProgramRu
 
 ProgramRun run_profiled(const ProgramRunRequest& request,
                         const std::function<int(const ProcessSpec&)>& run) {
-    const ScratchFolder scratch;
+    const ScratchFolder scratch{request.scratch};
     const fs::path room = scratch.path() / "room";
     for (const char* name : {"room", "edits", "caches"}) make_folder(scratch.path() / name);
     ProcessSpec process{

@@ -15,6 +15,7 @@ struct ProgramRunRequest {
     TextMap variables{};
     fs::path edits{};
     fs::path trace{};
+    fs::path scratch{};  ///< Where it makes its temporary folder, if not in the usual place.
 };
 
 struct ProgramRun {

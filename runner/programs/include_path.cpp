@@ -1,5 +1,6 @@
 #include "programs/include_path.hpp"
 
+#include "system/output.hpp"
 #include "text/text.hpp"
 
 #include <fcntl.h>
@@ -7,7 +8,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include "system/output.hpp"
 
 namespace runner {
 namespace {

@@ -1,6 +1,7 @@
 #include "programs/modules.hpp"
 
 #include "model/failure.hpp"
+#include "programs/include_path.hpp"
 #include "system/digest.hpp"
 #include "system/host.hpp"
 #include "system/process.hpp"
@@ -10,7 +11,6 @@
 #include <sys/wait.h>
 
 #include <algorithm>
-#include "programs/include_path.hpp"
 
 namespace runner {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "model/failure.hpp"
 #include "programs/build_options.hpp"
+#include "programs/edits.hpp"
 #include "system/digest.hpp"
 #include "text/text.hpp"
 
@@ -9,7 +10,6 @@
 #include <map>
 #include <optional>
 #include <set>
-#include "programs/edits.hpp"
 
 namespace runner {
 namespace {

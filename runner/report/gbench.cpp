@@ -1,8 +1,9 @@
 // Google Benchmark's JSON. Its tools read a failed benchmark as infinitely
 // fast, so a case that did not pass has no row, and is named in the context.
-#include <cmath>
 #include "report/formats.hpp"
 #include "text/text.hpp"
+
+#include <cmath>
 
 namespace runner {
 namespace {

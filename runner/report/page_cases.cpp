@@ -1,13 +1,13 @@
 #include "report/page_cases.hpp"
 
 #include "json/fields.hpp"
+#include "report/table.hpp"
 #include "results/groups.hpp"
 #include "text/text.hpp"
 #include "text/units.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include "report/table.hpp"
 
 namespace runner {
 namespace {

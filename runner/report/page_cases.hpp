@@ -1,8 +1,9 @@
 // The cases of the HTML report, as page/types.d.ts describes them.
 #pragma once
 
-#include <set>
 #include "report/formats.hpp"
+
+#include <set>
 
 namespace runner {
 

@@ -1,11 +1,11 @@
 #include "report/sheet.hpp"
 
 #include "report/columns.hpp"
+#include "stats/summary.hpp"
 #include "text/text.hpp"
 #include "text/units.hpp"
 
 #include <set>
-#include "stats/summary.hpp"
 
 namespace runner {
 namespace {

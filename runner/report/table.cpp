@@ -1,6 +1,8 @@
 #include "report/table.hpp"
 
 #include "report/build_table.hpp"
+#include "report/profile_text.hpp"
+#include "report/sheet.hpp"
 #include "report/tuning_text.hpp"
 #include "report/versus_table.hpp"
 #include "text/text.hpp"
@@ -11,8 +13,6 @@
 #include <cmath>
 #include <optional>
 #include <unordered_map>
-#include "report/profile_text.hpp"
-#include "report/sheet.hpp"
 
 namespace runner {
 namespace {

@@ -1,12 +1,12 @@
 #include "run/roofs.hpp"
 
 #include "described/layout.hpp"
+#include "json/json.hpp"
 #include "system/host.hpp"
+#include "system/interrupt.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include "json/json.hpp"
-#include "system/interrupt.hpp"
 
 namespace runner {
 namespace {

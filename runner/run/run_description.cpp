@@ -4,10 +4,10 @@
 #include "system/digest.hpp"
 #include "system/host.hpp"
 #include "system/memory.hpp"
+#include "system/secrets.hpp"
 #include "text/text.hpp"
 
 #include <thread>
-#include "system/secrets.hpp"
 
 namespace runner {
 namespace {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/case.hpp"
+#include "programs/launch_programs.hpp"
 #include "programs/source.hpp"
 #include "system/files.hpp"
 
@@ -9,7 +10,6 @@
 #include <set>
 #include <span>
 #include <string>
-#include "programs/launch_programs.hpp"
 
 namespace runner {
 

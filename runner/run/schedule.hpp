@@ -2,11 +2,11 @@
 #pragma once
 
 #include "experiments/tune.hpp"
+#include "run/roofs.hpp"
 #include "run/run_log.hpp"
 #include "system/host.hpp"
 
 #include <mutex>
-#include "run/roofs.hpp"
 
 namespace runner {
 

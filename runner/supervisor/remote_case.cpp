@@ -1,12 +1,12 @@
 #include "supervisor/remote_case.hpp"
 
 #include "supervisor/oclgrind.hpp"
+#include "system/backtrace.hpp"
 #include "system/output.hpp"
+#include "text/text.hpp"
 
 #include <algorithm>
 #include <cmath>
-#include "system/backtrace.hpp"
-#include "text/text.hpp"
 
 namespace runner {
 namespace {
@@ -44,6 +44,10 @@ RemoteCase::RemoteCase(Worker& worker, const Case& test_case, const WorkerOption
     if (is_wrapped_) record_.warn("it ran under " + options.wrap);
     Task task = task_for(test_case);
     task.keep_builds = options.keep_builds;
+    if (test_case.job->workload->program()) {
+        scratch_ = std::make_unique<ScratchFolder>();
+        task.scratch = scratch_->path();
+    }
     const Reply opened = ask(Request::open, task);
     handle_ = opened.handle;
     shared_bytes_ = opened.shared_bytes;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "supervisor/worker.hpp"
+#include "system/files.hpp"
 #include "system/host.hpp"
 #include "system/secrets.hpp"
 
@@ -47,6 +48,7 @@ private:
     bool is_simulated_;
     std::shared_ptr<OutputLog> log_;
     Secrets secrets_;
+    std::unique_ptr<ScratchFolder> scratch_;
     Deadline deadline_;
     double timeout_s_ = deadline_.limit_s;
     Clock::time_point opened_ = Clock::now();

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "config/matrix.hpp"
+#include "supervisor/idle_workers.hpp"
 #include "supervisor/worker_process.hpp"
 
 #include <map>
 #include <optional>
-#include "supervisor/idle_workers.hpp"
 
 namespace runner {
 

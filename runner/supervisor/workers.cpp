@@ -1,9 +1,9 @@
 #include "supervisor/workers.hpp"
 
+#include "supervisor/idle_workers.hpp"
 #include "supervisor/worker_process.hpp"
 
 #include <algorithm>
-#include "supervisor/idle_workers.hpp"
 
 namespace runner {
 

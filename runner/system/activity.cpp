@@ -2,6 +2,7 @@
 
 #include "model/failure.hpp"
 #include "system/backtrace.hpp"
+#include "system/crash_handler.hpp"
 #include "text/text.hpp"
 
 #include <fcntl.h>
@@ -12,7 +13,6 @@
 #include <array>
 #include <cstddef>
 #include <cstring>
-#include "system/crash_handler.hpp"
 
 namespace runner {
 namespace {

@@ -3,6 +3,7 @@
 #include "model/failure.hpp"
 #include "system/host.hpp"
 #include "system/memory.hpp"
+#include "system/output.hpp"
 
 #include <sys/stat.h>
 #include <xxhash.h>
@@ -12,7 +13,6 @@
 // Where the library has it, this picks the processor's widest vectors.
 #if defined(__x86_64__) && __has_include(<xxh_x86dispatch.h>)
 #include <xxh_x86dispatch.h>
-#include "system/output.hpp"
 #endif
 
 namespace runner {

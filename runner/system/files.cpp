@@ -19,8 +19,9 @@ Descriptor::~Descriptor() {
     if (number_ >= 0) close(number_);
 }
 
-ScratchFolder::ScratchFolder() {
-    std::string name = fs::absolute(fs::temp_directory_path()) / "clrunner-XXXXXX";
+ScratchFolder::ScratchFolder(const fs::path& parent) {
+    std::string name =
+        fs::absolute(parent.empty() ? fs::temp_directory_path() : parent) / "clrunner-XXXXXX";
     if (mkdtemp(name.data()) == nullptr)
         throw Refusal{"cannot make the folder {}: {}", name, system_error_text()};
     path_ = name;

@@ -37,7 +37,8 @@ private:
 /// A temporary folder, which goes with all that is in it.
 class ScratchFolder {
 public:
-    ScratchFolder();
+    /// Without a parent, it lies where the system keeps temporary files.
+    explicit ScratchFolder(const fs::path& parent = {});
     ScratchFolder(const ScratchFolder&) = delete;
     ScratchFolder& operator=(const ScratchFolder&) = delete;
     ~ScratchFolder();

@@ -1,7 +1,10 @@
 #include "system/process.hpp"
 
 #include "model/failure.hpp"
+#include "model/judgement.hpp"
 #include "system/host.hpp"
+#include "system/interrupt.hpp"
+#include "text/text.hpp"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -13,9 +16,6 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
-#include "model/judgement.hpp"
-#include "system/interrupt.hpp"
-#include "text/text.hpp"
 
 namespace runner {
 namespace {

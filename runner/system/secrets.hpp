@@ -1,8 +1,9 @@
 // Which environment variables may be recorded, and which must never leave the machine.
 #pragma once
 
-#include <vector>
 #include "model/value.hpp"
+
+#include <vector>
 
 namespace runner {
 

@@ -95,6 +95,13 @@ void halve_each_range(const Tried& passed, CaseChecks& checks) {
 }
 
 void remove_all_launches(const Tried& passed, CaseChecks& checks) {
+    // It times something else, such as OpenCL's calls.
+    if (passed.record.kernels.empty() && passed.record.phase("kernel") == nullptr) {
+        return checks.report(
+            {Grade::skipped, CheckWay::broken, "the verifier notices kernels that do nothing",
+             "the case has no kernel phase and times no launch(), so there is nothing to remove",
+             passed.record.id});
+    }
     const auto expect_failure = [&](const std::string& subject, Damage damage, const char* advice) {
         checks.report(passes_with({damage}, passed, checks)
                           ? failure(subject, advice, passed)

@@ -1,10 +1,10 @@
 #include "tools/replay.hpp"
 
+#include "supervisor/used_devices.hpp"
 #include "tools/broken_launches.hpp"
 
 #include <algorithm>
 #include <deque>
-#include "supervisor/used_devices.hpp"
 
 namespace runner {
 namespace {

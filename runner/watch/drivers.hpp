@@ -8,9 +8,10 @@
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl_icd.h>
 
+#include "watch/journal.hpp"
+
 #include <array>
 #include <string>
-#include "watch/journal.hpp"
 
 namespace watch {
 

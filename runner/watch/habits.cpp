@@ -1,5 +1,9 @@
 #include "watch/habits.hpp"
 
+// So that the program needs no further library.
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include <string>
 #include <utility>
 
@@ -23,13 +27,13 @@ bool Habits::is_mapped(const void* place) {
 }
 
 /// Hashing every upload would take as long as the uploads do. So all of one is read only when a
-/// sample of it is as before, and once it is known to repeat, only now and then.
+/// sample of it is as before, and once it is known to repeat, ever more seldom.
 bool Habits::is_repeated_upload(std::string_view bytes) {
     constexpr std::size_t samples = 32;
     constexpr std::size_t sample_bytes = 16;
     constexpr std::uint64_t most_misses = 2;
-    constexpr std::uint64_t between_readings = 16;
-    const std::hash<std::string_view> hash;
+    constexpr std::uint64_t most_between_readings = 256;
+    const auto hash = [](std::string_view text) { return XXH3_64bits(text.data(), text.size()); };
     std::string sampled = std::to_string(bytes.size());
     for (std::size_t i = 0; i < samples; ++i)
         sampled += bytes.substr(bytes.size() / samples * i, sample_bytes);
@@ -41,7 +45,9 @@ bool Habits::is_repeated_upload(std::string_view bytes) {
         return false;
     }
     if (known.misses > most_misses) return false;
-    const std::uint64_t whole = known.repeats % between_readings > 1 ? known.whole : hash(bytes);
+    const std::uint64_t turn = known.repeats;
+    const bool reads = turn == 1 || turn == 4 || turn == 32 || turn % most_between_readings == 0;
+    const std::uint64_t whole = reads ? hash(bytes) : known.whole;
     const bool is_the_same = std::exchange(known.whole, whole) == whole;
     known.repeats = is_the_same ? known.repeats + 1 : 0;
     if (!is_the_same) ++known.misses;

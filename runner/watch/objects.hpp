@@ -8,10 +8,11 @@
 #include <unordered_map>
 #include <vector>
 
-#include <set>
 #include "watch/drivers.hpp"
 #include "watch/per_process.hpp"
 #include "watch/protocol.hpp"
+
+#include <set>
 
 namespace watch {
 

@@ -7,10 +7,11 @@
 // name.
 #pragma once
 
+#include "model/images.hpp"
+
 #include <array>
 #include <cstdint>
 #include <string>
-#include "model/images.hpp"
 
 namespace watch {
 

@@ -2,6 +2,7 @@
 
 #include "model/failure.hpp"
 #include "opencl/limits.hpp"
+#include "opencl/transfers.hpp"
 #include "system/memory.hpp"
 #include "worker/memory_budget.hpp"
 
@@ -10,7 +11,6 @@
 #include <bit>
 #include <cmath>
 #include <functional>
-#include "opencl/transfers.hpp"
 
 namespace runner {
 namespace {

@@ -7,9 +7,9 @@
 #include "system/memory.hpp"
 #include "text/text.hpp"
 #include "worker/signatures.hpp"
+#include "worker/stored_results.hpp"
 
 #include <ranges>
-#include "worker/stored_results.hpp"
 
 namespace runner {
 namespace {

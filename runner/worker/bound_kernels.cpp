@@ -1,11 +1,11 @@
 #include "worker/bound_kernels.hpp"
 
+#include "programs/launch_programs.hpp"
 #include "text/text.hpp"
 #include "text/units.hpp"
 #include "worker/signatures.hpp"
 
 #include <algorithm>
-#include "programs/launch_programs.hpp"
 
 namespace runner {
 namespace {

@@ -1,14 +1,14 @@
 #include "worker/described_workload.hpp"
 
 #include "described/names_used.hpp"
+#include "described/png.hpp"
 #include "opencl/watcher.hpp"
 #include "text/text.hpp"
 #include "text/units.hpp"
 #include "worker/other_rounds.hpp"
+#include "worker/stored_results.hpp"
 
 #include <algorithm>
-#include "described/png.hpp"
-#include "worker/stored_results.hpp"
 
 namespace runner {
 

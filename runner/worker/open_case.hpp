@@ -3,13 +3,13 @@
 
 #include "system/core_times.hpp"
 #include "system/host.hpp"
+#include "worker/sampled_case.hpp"
 #include "worker/trial_memory.hpp"
 #include "worker/verification.hpp"
 
 #include <functional>
 #include <memory>
 #include <optional>
-#include "worker/sampled_case.hpp"
 
 namespace runner {
 

@@ -35,7 +35,9 @@ void OpenProgram::run_once(bool timed, Reply& reply) {
                       {task_.device.library},
                       true,
                       {},
-                      task_.settings.text("edits")},
+                      task_.settings.text("edits"),
+                      {},
+                      task_.scratch},
                      [&](const ProcessSpec& process) {
                          return run_with_output(process, [&](std::string_view piece) {
                              output.add(piece);

@@ -9,6 +9,7 @@
 #include "system/frames.hpp"
 #include "worker/bandwidth.hpp"
 #include "worker/open_case.hpp"
+#include "worker/open_program.hpp"
 #include "worker/signatures.hpp"
 #include "worker/step_runner.hpp"
 
@@ -18,7 +19,6 @@
 
 #include <csignal>
 #include <cstdio>
-#include "worker/open_program.hpp"
 
 namespace runner {
 namespace {

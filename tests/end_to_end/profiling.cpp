@@ -150,7 +150,9 @@ BOOST_AUTO_TEST_CASE(a_program_is_a_workload_like_any_other) {
     BOOST_TEST(ended(job("./habits, none, 3"), "wrong", "no line of its output contains"));
     BOOST_TEST(ended(job("./habits"), "error", "exited with code 1"));
     BOOST_TEST(ended(job("echo, " + sum), "error", "made no OpenCL call"));
+    fs::create_directory(variables["TMPDIR"] = folder / "temporary");
     BOOST_TEST(ended(job("sleep, 9", "timeout: 0.3s"), "timeout", "the program"));
+    BOOST_TEST(fs::is_empty("temporary"));
     BOOST_TEST(mentions(job("./habits, crashes")["backtrace"].dump(), "abort"));
     BOOST_TEST(mentions(refusal("--set 'program=./habits none'"), "there is no shell"));
     BOOST_TEST(mentions(refusal("--set program=./habits --set build_options=-w"),

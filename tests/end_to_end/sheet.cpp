@@ -73,6 +73,11 @@ BOOST_AUTO_TEST_CASE(a_launch_that_does_nothing_is_wrong) {
         "wrong", "count to 0"));
 }
 
+BOOST_AUTO_TEST_CASE(a_call_that_launches_nothing_does_not_fail_the_check) {
+    BOOST_TEST(mentions(expect(0, "runner check sheet --filter call=finish --only broken").out,
+                        "there is nothing to remove"));
+}
+
 BOOST_AUTO_TEST_CASE(what_cannot_be_measured_says_why) {
     BOOST_TEST(mentions(refusal("--set plugin=sheet_memory --set size=3000"), "a power of two"));
     BOOST_TEST(mentions(refusal("--set plugin=sheet_arithmetic --set params.lanes=3"),
