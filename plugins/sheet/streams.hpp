@@ -64,6 +64,7 @@ public:
             return;
         }
         const std::uint64_t written = access_ == "copy" ? bytes_ / 2 : bytes_;
+        context.fill(notes_, std::uint8_t{0});
         launch(context, counter_, written, access_ == "atomic" ? added_ : salt_, bytes_ - written,
                std::uint32_t{access_ == "write" ? 0U : 1U});
         if (const std::uint32_t right = sum_of_notes(context); right != written / 4)

@@ -13,6 +13,12 @@ namespace {
 bool passes_with(Sabotage sabotage, const Tried& passed, CaseChecks& checks) {
     Case broken = briefly(passed);
     broken.sabotage = std::move(sabotage);
+    // A plugin that chooses by a trial might now choose another kernel than the one that is broken.
+    for (const auto& [name, chosen] : passed.record.params) {
+        const Parameter* parameter = broken.job->workload->parameter(name);
+        if (parameter != nullptr && parameter->tuning && chosen != parameter->fallback)
+            broken.params[name] = chosen;
+    }
     return checks.measure(broken).record.status == Status::passed;
 }
 

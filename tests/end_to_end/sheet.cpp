@@ -73,6 +73,12 @@ BOOST_AUTO_TEST_CASE(a_launch_that_does_nothing_is_wrong) {
         "wrong", "count to 0"));
 }
 
+BOOST_AUTO_TEST_CASE(each_access_fails_without_its_launches) {
+    const std::string said =
+        expect(0, "runner check sheet --filter memory/16384/ --only broken").out;
+    BOOST_TEST(mentions(said, "without read_", "without write_", "without copy_", "without chase"));
+}
+
 BOOST_AUTO_TEST_CASE(a_call_that_launches_nothing_does_not_fail_the_check) {
     BOOST_TEST(mentions(expect(0, "runner check sheet --filter call=finish --only broken").out,
                         "there is nothing to remove"));
