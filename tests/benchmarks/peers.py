@@ -193,7 +193,8 @@ def main() -> None:
     if options.spirv:
         chosen = contests.for_spirv()
     else:
-        contests.build_peers()
+        if options.only != ["sheet"]:
+            contests.build_peers()
         chosen = contests.for_gpu() if contests.on_gpu else contests.for_cpu()
     print_row("Work", "Size", "Phase", "clrunner, us", "Peer", "Peer, us", "Speed over the peer's")
     print("|---|--:|---|--:|---|--:|--:|")

@@ -23,14 +23,14 @@ frame()
 assert cv2.ocl.useOpenCL()
 start = time.perf_counter()
 frames = 0
-while time.perf_counter() < start + 0.5:
+while time.perf_counter() < start + 1:
     frame()
     frames += 1
 print((time.perf_counter() - start) / frames * 1e6, "us a frame", file=sys.stderr)
 """
 
-FFMPEG = ("ffmpeg -nostdin -v error -init_hw_device opencl=cl:0.0 -filter_hw_device cl -f lavfi "
-          "-i testsrc2=s=640x360:r=10:d=2 -f md5 -vf "
+FFMPEG = ("ffmpeg -nostdin -benchmark -init_hw_device opencl=cl:0.0 -filter_hw_device cl -f lavfi "
+          "-i testsrc2=s={} -frames {} -f md5 -vf "
           "format=yuv420p,hwupload,unsharp_opencl,avgblur_opencl=3,hwdownload,format=yuv420p -")
 
 Timer = Callable[[list[str], str], float]
@@ -39,6 +39,8 @@ Timer = Callable[[list[str], str], float]
 def printed_time(command: list[str], folder: str) -> float:
     """The microseconds that the program itself reports."""
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
+    if by_ffmpeg := re.search(r"rtime=([\d.]+)s", done.stderr):
+        return float(by_ffmpeg[1]) * 1e6
     return float(re.findall(r"^([\d.e+]+) us a ", done.stderr, re.MULTILINE)[0])
 
 
@@ -54,15 +56,18 @@ def compare(title: str, command: list[str], timer: Timer, tools: dict[str, list[
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "headers").mkdir()
         Path(folder, "headers/step.h").write_text("#define STEP 1\n")
-        try:
-            timer(command, folder)
-        except (OSError, subprocess.CalledProcessError):
-            print(f"{title:<26}does not run here")
+        times: dict[str, list[float]] = {}
+        for name, start in tools.items():
+            try:
+                timer(start + command, folder)
+                times[name] = []
+            except (OSError, subprocess.CalledProcessError):
+                print(f"{title:<26}{name} does not run here")
+        if "bare" not in times:
             return
-        times: dict[str, list[float]] = {name: [] for name in tools}
         for _ in range(rounds):
-            for name, start in tools.items():
-                times[name].append(timer(start + command, folder))
+            for name, own in times.items():
+                own.append(timer(tools[name] + command, folder))
     bare = statistics.median(times.pop("bare"))
     others = [f"{name} {statistics.median(own) - bare:+.1f} us "
               f"({statistics.median(own) / bare:.3f}x)" for name, own in times.items()]
@@ -74,6 +79,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--loops", type=int, nargs="+", default=[1, 10, 100],
                         help="in the kernel of a stream of launches")
+    parser.add_argument("--frames", type=int, default=20, help="of ffmpeg's smaller size")
     parser.add_argument("--python", default="/usr/bin/python3", help="one that has OpenCV")
     options = parser.parse_args()
     tools = {"bare": [], "profile": [options.runner, "profile", "--"]}
@@ -84,7 +90,11 @@ def main() -> None:
         compare(f"a launch of {loops} loops", command, printed_time, tools, options.rounds)
     opencv = ["env", "OPENCV_OPENCL_DEVICE=::0", options.python, "-c", OPENCV]
     compare("a frame of OpenCV", opencv, printed_time, tools, options.rounds)
-    compare("a run of ffmpeg", FFMPEG.split(), whole_time, tools, options.rounds)
+    for size, frames in (("640x360", options.frames), ("1920x1080", options.frames // 4)):
+        ffmpeg = FFMPEG.format(size, frames).split()
+        compare(f"ffmpeg at {size}", ffmpeg, printed_time, tools, options.rounds)
+    one_frame = FFMPEG.format("640x360", 1).split()
+    compare("one frame, start to end", one_frame, whole_time, tools, options.rounds)
 
 
 if __name__ == "__main__":
