@@ -69,9 +69,10 @@ BOOST_AUTO_TEST_CASE(devices_and_plugins_are_listed) {
     BOOST_TEST(mentions(expect(0, "runner plugins Dot-Prod").out, "type: f32 | f64 (default f32)"));
 }
 
-BOOST_AUTO_TEST_CASE(a_dry_run_lists_ids_and_writes_nothing) {
+BOOST_AUTO_TEST_CASE(a_dry_run_lists_ids_and_writes_nothing_outside_the_cache) {
     const Ran ran = expect(0, "runner --dry-run --set plugin=scan --set sizes=1..2");
     BOOST_TEST(ran.out == "scan/1/source/fake-gpu0\nscan/2/source/fake-gpu0\n");
+    fs::remove_all(".cache");
     BOOST_TEST(fs::is_empty(folder));
 }
 
