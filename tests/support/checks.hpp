@@ -2,6 +2,7 @@
 #pragma once
 
 #include <boost/test/unit_test.hpp>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -18,11 +19,20 @@ inline bool contains(const std::string& text, const std::string& part) {
     return text.find(part) != std::string::npos;
 }
 
+/// With each line joined to the one before by a space.
+inline std::string unwrapped(const std::string& text) {
+    std::istringstream lines{text};
+    std::string joined;
+    for (std::string line; std::getline(lines >> std::ws, line);) joined += line + " ";
+    return joined;
+}
+
+/// A part may span lines, since where a sentence wraps depends on the times in it.
 template <class... Parts>
 Check mentions(const std::string& text, const Parts&... parts) {
     Check result{true};
     for (const std::string& part : Texts{parts...}) {
-        if (contains(text, part)) continue;
+        if (contains(text, part) || contains(unwrapped(text), part)) continue;
         result = false;
         result.message() << "\n'" << part << "' is not in:\n" << text.substr(0, 4000);
     }
