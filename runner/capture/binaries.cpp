@@ -24,6 +24,10 @@ fs::path source_in_include_folders(const Unit& binary, const std::set<std::strin
     return found.size() == 1 ? *found.begin() : fs::path{};
 }
 
+std::string listed(const std::set<std::string>& kernels) {
+    return one_line(joined({kernels.begin(), kernels.end()}));
+}
+
 }  // namespace
 
 bool defines_kernel(const fs::path& source, const std::string& name) {
@@ -43,6 +47,7 @@ ProgramsByBinary programs_by_binary(const std::vector<Recording>& processes) {
 
 std::vector<std::string> replace_binaries(Recording& recording, const ProgramsByBinary& known) {
     std::vector<std::string> notes;
+    std::set<std::string> without_source;
     for (auto& [number, program] : recording.programs) {
         Unit& unit = program.units.front();
         if (unit.form != watch::Form::binary) continue;
@@ -56,21 +61,22 @@ std::vector<std::string> replace_binaries(Recording& recording, const ProgramsBy
             if (command.program == number) kernels.insert(command.kernel);
         }
         program.binaries = {name};
-        const std::string names = one_line(joined({kernels.begin(), kernels.end()}));
         if (const fs::path source = source_in_include_folders(unit, kernels); !source.empty()) {
             notes.push_back(
                 fmt::format("The program loaded {} as a binary; the source is taken from {}.",
-                            names, source.string()));
+                            listed(kernels), source.string()));
             unit.form = watch::Form::source;
             unit.file = source;
         } else {
-            notes.push_back(
-                fmt::format("The program loaded {} as a binary, which runs only on this driver. To "
-                            "get the source, "
-                            "turn the program's kernel cache off.",
-                            names));
+            without_source.merge(kernels);
             unit.options.clear();
         }
+    }
+    if (!without_source.empty()) {
+        notes.push_back(
+            fmt::format("The program loaded {} as a binary, which runs only on this driver. To get "
+                        "the source, turn the program's kernel cache off.",
+                        listed(without_source)));
     }
     return notes;
 }

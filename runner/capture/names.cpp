@@ -16,6 +16,47 @@ ElementType pixel_type(const ImageShape& image) {
         row_with_code(channel_orders, image.order)->stored.size()};
 }
 
+/// The type through which a launch sees the memory that is its argument at that place.
+ElementType type_seen(const Recording& recording, const RecordedCommand& launch,
+                      std::size_t index) {
+    const RecordedArgument& given = launch.arguments[index];
+    if (given.passed == watch::Passed::view)
+        return pixel_type(plain_value<ImageShape>(given.value));
+    if (const ImageShape& image = recording.buffers.at(given.region.buffer).image)
+        return pixel_type(image);
+    return element_type_named(recording.parameter(launch, index).type)
+        .value_or(ElementType{Scalar::u8});
+}
+
+/// For each buffer, the types of the values that kernels may have left in it.
+std::map<std::uint64_t, std::set<Scalar>> types_written(const Recording& recording) {
+    std::map<std::uint64_t, std::set<Scalar>> written;
+    for (const RecordedCommand& command : recording.commands) {
+        if (command.kind == watch::Entry::copy)
+            written[command.region.buffer].merge(std::set{written[command.source.buffer]});
+        for (std::size_t i = 0; i < command.arguments.size(); ++i) {
+            const std::uint64_t number = command.arguments[i].region.buffer;
+            if (std::ranges::count(command.changed, number, &Region::buffer) > 0 &&
+                !recording.parameter(command, i).is_const)
+                written[number].insert(type_seen(recording, command, i).scalar);
+        }
+    }
+    return written;
+}
+
+/// Compared as floats, other values would pass while wrong: a tolerance covers their low bits, and
+/// all small negative integers are NaNs.
+void turn_mixed_buffers_into_bytes(Recording& recording) {
+    for (auto& [number, types] : types_written(recording)) {
+        RecordedBuffer& buffer = recording.buffers.at(number);
+        types.insert(buffer.type.scalar);
+        buffer.is_mixed = !buffer.image && types.size() > 1 &&
+                          std::ranges::any_of(
+                              types, [](Scalar scalar) { return ElementType{scalar}.is_float(); });
+        if (buffer.is_mixed) buffer.type = {Scalar::u8};
+    }
+}
+
 /// The names of parameters for which several buffers are first passed.
 std::set<std::string> ambiguous_parameters(const Recording& recording) {
     std::set<std::uint64_t> met;
@@ -41,11 +82,8 @@ void name_after_parameters(
         if (launch.arguments[i].passed != how) continue;
         RecordedBuffer& buffer = recording.buffers.at(launch.arguments[i].region.buffer);
         const KernelParameter parameter = recording.parameter(launch, i);
-        ElementType type = element_type_named(parameter.type).value_or(ElementType{Scalar::u8});
-        if (buffer.image) type = pixel_type(buffer.image);
-        if (how == watch::Passed::view)
-            type = pixel_type(plain_value<ImageShape>(launch.arguments[i].value));
-        type = fitting_type(type, {0, 0, buffer.bytes});
+        const ElementType type =
+            fitting_type(type_seen(recording, launch, i), {0, 0, buffer.bytes});
         if (buffer.name.empty()) {
             buffer.name = name_for(
                 launch, parameter.name.empty() ? fmt::format("argument{}", i + 1) : parameter.name);
@@ -100,6 +138,7 @@ void name_buffers(Recording& recording, Names& names, const std::string& whole_s
         if (other.name.empty()) other.name = names.fresh(other.image ? "image" : "buffer");
         if (other.image) other.type = pixel_type(other.image);
     }
+    turn_mixed_buffers_into_bytes(recording);
 }
 
 std::optional<std::string> scalar_text(ElementType type, std::string_view bytes) {

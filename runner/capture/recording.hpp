@@ -36,6 +36,7 @@ struct RecordedBuffer {
     bool changed = false;
     std::string name{};
     ElementType type{Scalar::u8};
+    bool is_mixed = false;  ///< It may hold floats and values of another type.
 };
 
 /// One source, module or binary, with the options that it was compiled with.

@@ -52,6 +52,7 @@ TextMap cache_bypass_variables(const fs::path& scratch) {
     // The last two are tinygrad's, in its older and newer releases.
     TextMap variables{{"PYOPENCL_NO_CACHE", "1"},
                       {"OPENCV_OPENCL_CACHE_ENABLE", "0"},
+                      {"GGML_OPENCL_KERNEL_CACHE_DIR", "off"},
                       {"DISABLE_COMPILER_CACHE", "1"},
                       {"CCACHE", "0"}};
     for (const char* name : {"CLFFT_CACHE_PATH", "CLBLAS_CACHE_PATH", "VIENNACL_CACHE_PATH"}) {

@@ -245,9 +245,11 @@ private:
         const auto [entry, fresh] = named_.try_emplace(region);
         if (!fresh) return entry->second;
         const RecordedBuffer& whole = recording_->buffers.at(region.buffer);
+        const ElementType type =
+            whole.is_mixed ? whole.type : element_type_named(parameter.type).value_or(whole.type);
         Named& part = entry->second = {
             names_.fresh(parameter.name.empty() ? whole.name + "_part" : parameter.name),
-            fitting_type(element_type_named(parameter.type).value_or(whole.type), region)};
+            fitting_type(type, region)};
         add_buffer(part, region.bytes).memory =
             memory::Part{{whole.name}, {std::to_string(region.offset)}};
         return part;
@@ -271,7 +273,10 @@ private:
     }
 
     step::Launch launch(const RecordedCommand& command) {
-        if (const Signature* signature = recording_->signature(command))
+        // Of a binary, a driver may give only the number of parameters.
+        if (const Signature* signature = recording_->signature(command);
+            signature != nullptr && std::ranges::count(signature->parameters, Passing::unknown,
+                                                       &KernelParameter::passing) == 0)
             signatures_.insert(signature_text(*signature));
         step::Launch made{{command.kernel},
                           {},

@@ -159,6 +159,13 @@ public:
         if (device) read_signatures(recording_, folder, *device, build_timeout_s, observer_->warn);
 
         CapturedJob job = describe_recording(recording_, folder);
+        for (const auto& [number, buffer] : recording_.buffers) {
+            if (buffer.is_mixed)
+                notes.push_back(fmt::format(
+                    "{} is compared byte for byte, since kernels use it for floats and for another "
+                    "type.",
+                    buffer.name));
+        }
         const auto write_config = [&, head = remarks(notes)](const Description& workload) {
             write_file(folder / captured::config,
                        captured_config(

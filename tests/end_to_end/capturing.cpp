@@ -79,6 +79,13 @@ BOOST_AUTO_TEST_CASE(floats_may_round_otherwise_and_an_unverified_kernel_is_name
     BOOST_TEST(ended(replay("--set kernel=broken.cl"), "wrong"));
 }
 
+BOOST_AUTO_TEST_CASE(no_tolerance_covers_integers_in_a_buffer_that_also_holds_floats) {
+    BOOST_TEST(mentions(capture("mixed").err, " passed.", "x is compared byte for byte",
+                        "x_2 is compared byte for byte"));
+    expect(0, "sed 's/+= amount/& + 1/' all.cl > broken.cl");
+    BOOST_TEST(ended(replay("--set kernel=broken.cl"), "wrong"));
+}
+
 BOOST_AUTO_TEST_CASE(linked_programs_bring_their_headers_and_the_folder_can_move) {
     write("headers/outer.h", "#include \"inner/more.h\"\n");
     write("headers/inner/more.h", "#define ON_DISK 4\n");
