@@ -55,9 +55,28 @@ std::string difference(const RecordedCommand& read) {
     return differences.any() ? differences.text(read.check->name) : "";
 }
 
+/// The runner learns types and macros from launches of its own. One that was never answered stays,
+/// since the case failed in it.
+void drop_questions_to_the_compiler(Recording& recording) {
+    std::set<std::uint64_t> asked;
+    std::set<std::uint64_t> answered;
+    for (const RecordedCommand& command : recording.commands) {
+        if (command.kernel == "clrunner_read_types" || command.kernel == "clrunner_read_macro")
+            asked.insert(command.arguments.at(0).region.buffer);
+        if (command.kind == Entry::read && asked.contains(command.region.buffer))
+            answered.insert(command.region.buffer);
+    }
+    std::erase_if(recording.commands, [&](const RecordedCommand& command) {
+        return std::ranges::any_of(command.regions(), [&](const Region& region) {
+            return answered.contains(region.buffer);
+        });
+    });
+}
+
 }  // namespace
 
 void keep_what_the_case_did(Recording& recording) {
+    drop_questions_to_the_compiler(recording);
     std::set<std::uint64_t> near;
     const auto add = [&](const RecordedCommand& command) {
         for (const Region& region : command.regions()) near.insert(region.buffer);

@@ -5,7 +5,8 @@
 
 namespace runner {
 
-/// Drops what the runner did for its own ends: all on buffers that no launch comes near.
+/// Drops what the runner did for its own ends: its own launches, and all on buffers that no launch
+/// comes near.
 void keep_what_the_case_did(Recording& recording);
 
 /// From a run of the same case that passed, read by read for as long as the two agree in what they

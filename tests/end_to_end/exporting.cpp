@@ -47,6 +47,13 @@ struct ExportSandbox : Sandbox {
 
 BOOST_FIXTURE_TEST_SUITE(exporting, ExportSandbox)
 
+BOOST_AUTO_TEST_CASE(the_launch_that_reads_a_typedef_is_not_exported) {
+    expect(0, R"(echo 'typedef float real;' >>edge.h; sed -i 's/float\*/real*/g' edge.cl
+                 runner export edge.yaml --out bug)");
+    BOOST_TEST(mentions(run_export(1), "out[70]"));
+    BOOST_TEST(expect(1, "grep -rl clrunner_read bug").out.empty());
+}
+
 BOOST_AUTO_TEST_CASE(a_wrong_workload_shrinks_and_prints_its_first_wrong_element) {
     BOOST_TEST(mentions(expect(0, "runner export edge.yaml --shrink --out bug").err, "is 71."));
     expect(0, "rm edge.*");
