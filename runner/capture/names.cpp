@@ -1,10 +1,9 @@
 #include "capture/names.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 #include "text/text.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <functional>
 
 namespace runner {

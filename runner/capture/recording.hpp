@@ -1,11 +1,6 @@
 // What the watching library has written down of one process, as plain values.
 #pragma once
 
-#include <map>
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "described/differences.hpp"
 #include "model/description.hpp"
 #include "model/signature.hpp"
@@ -14,7 +9,11 @@
 #include "watch/protocol.hpp"
 
 #include <cstring>
+#include <map>
+#include <optional>
 #include <set>
+#include <string>
+#include <vector>
 
 namespace runner {
 

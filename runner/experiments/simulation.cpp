@@ -1,5 +1,5 @@
-
 #include "experiments/simulation.hpp"
+
 #include "config/named_drivers.hpp"
 #include "described/layout.hpp"
 #include "experiments/single.hpp"

@@ -76,13 +76,12 @@ std::vector<std::string> said(const Record& record, bool verbose) {
     return parts;
 }
 
-std::string roof_text(const Record& record, const NearestRoof& roof) {
+std::string roof_text(const Record& record, const Phase& timed, const NearestRoof& roof) {
     const Roofs& roofs = record.roofs.value();
     std::string limit = rate_text(record.device.peak_bytes_per_s, "B/s");
     if (roof.bound == Bound::arithmetic)
         limit = rate_text(roofs.flop_per_s, "FLOP/s") + " in " + roofs.precision;
-    if (roof.bound == Bound::launch)
-        limit = time_text(roof.share * record.phase("kernel")->median_ns) + " if empty";
+    if (roof.bound == Bound::launch) limit = time_text(roof.share * timed.median_ns) + " if empty";
     return fmt::format("{}-bound, at {:.0f}% of that roof ({})", name_of(roof.bound),
                        100 * roof.share, limit);
 }
@@ -97,7 +96,8 @@ std::string result_text(const Record& record, std::size_t sweep_size) {
     if (sweep_size > 0) parts.push_back(fmt::format("* fastest of {}", sweep_size));
     for (const Phase& phase : record.phases) {
         if (record.served_from_cache(phase)) parts.emplace_back("above peak: served from cache");
-        if (const auto roof = record.nearest_roof(phase)) parts.push_back(roof_text(record, *roof));
+        if (const auto roof = record.nearest_roof(phase))
+            parts.push_back(roof_text(record, phase, *roof));
         if (const double times = record.speed_up_over(phase); times > 0) {
             parts.push_back(
                 fmt::format("the kernel takes {:#.3g}x the time of {}", 1 / times, phase.name));

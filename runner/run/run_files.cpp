@@ -1,13 +1,12 @@
 #include "run/run_files.hpp"
 
 #include "model/failure.hpp"
+#include "profile/originals.hpp"
 #include "programs/build_options.hpp"
 #include "programs/source.hpp"
 #include "system/digest.hpp"
-#include "text/text.hpp"
-
-#include "profile/originals.hpp"
 #include "system/process.hpp"
+#include "text/text.hpp"
 
 namespace runner {
 namespace {

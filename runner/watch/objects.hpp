@@ -2,17 +2,16 @@
 // again simply takes its entry over, so releases need no watching.
 #pragma once
 
-#include <map>
-#include <memory>
-#include <mutex>
-#include <unordered_map>
-#include <vector>
-
 #include "watch/drivers.hpp"
 #include "watch/per_process.hpp"
 #include "watch/protocol.hpp"
 
+#include <map>
+#include <memory>
+#include <mutex>
 #include <set>
+#include <unordered_map>
+#include <vector>
 
 namespace watch {
 
